@@ -1,0 +1,16 @@
+package io.cdpmux.core.link;
+
+import java.util.concurrent.CompletableFuture;
+
+/** Opens connections to one upstream, one at a time. */
+public interface Dialer extends AutoCloseable {
+    /**
+     * Starts one attempt, without blocking. The result completes on any thread; the message of a failure names its
+     * cause and remedy, and holds no secret.
+     */
+    CompletableFuture<Connection> dial();
+
+    /** Ends an attempt under way and whatever the dialer started, such as a browser. May block briefly. */
+    @Override
+    void close();
+}
