@@ -13,7 +13,7 @@ public sealed interface ListenAddress {
         }
     }
 
-    /** @throws IllegalArgumentException with one line that names cause and remedy */
+    /** Reads the command line's form. Bad text throws IllegalArgumentException, with one line that names cause and remedy. */
     static ListenAddress parse(String text) {
         String prefix = "unix:";
         if (text.chars().anyMatch(Character::isISOControl)) {

@@ -33,7 +33,7 @@ public sealed interface UpstreamSource {
         }
     }
 
-    /** @throws IllegalArgumentException with one line that names cause and remedy, and repeats no secret */
+    /** Reads the command line's form. Bad text throws IllegalArgumentException, with one line that names cause and remedy, and repeats no secret. */
     static UpstreamSource parse(String text) {
         String lower = text.toLowerCase(Locale.ROOT);
         if (lower.equals("launch")) {
