@@ -20,15 +20,15 @@ record Host(List<String> spellings) {
 
     /** Null if the text is no host. */
     static @Nullable Host parse(String text) {
-        if (text.startsWith("[") && text.endsWith("]")) {
-            String address = IpAddresses.v6(text.substring(1, text.length() - 1));
-            return address == null ? null : new Host(List.of("[" + address + "]"));
-        }
         String decoded;
         try {
             decoded = URLDecoder.decode(text.replace("+", "%2B"), UTF_8);
         } catch (IllegalArgumentException badEscape) {
             return null;
+        }
+        if (text.startsWith("[") && text.endsWith("]")) {
+            String address = IpAddresses.v6(decoded.substring(1, decoded.length() - 1));
+            return address == null ? null : new Host(List.of("[" + address + "]"));
         }
         List<String> spellings = new ArrayList<>();
         for (String ascii : Idna.toAscii(decoded)) {

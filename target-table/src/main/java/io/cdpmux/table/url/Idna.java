@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * ASCII spellings of international host names.
@@ -32,7 +33,7 @@ final class Idna {
             return List.of(name);
         }
         String visible = IGNORED.matcher(name).replaceAll("");
-        if (visible.length() > MAX_LENGTH || visible.indexOf(0xFFFD) >= 0) {
+        if (visible.length() > MAX_LENGTH || !visible.codePoints().allMatch(Idna::isKnown)) {
             return List.of();
         }
         List<String> spellings = new ArrayList<>();
@@ -47,12 +48,23 @@ final class Idna {
         return spellings;
     }
 
+    /** A character newer than the JDK's tables may be one that Chromium maps to ASCII. U+FFFD marks bad UTF-8. */
+    private static boolean isKnown(int codePoint) {
+        return Character.isDefined(codePoint) && codePoint != 0xFFFD;
+    }
+
     private static String map(String name) {
-        String folded = Normalizer.normalize(name, Normalizer.Form.NFKC)
-                .codePoints()
+        // A final sigma stays only if it was written as one.
+        return nfkc(name.codePoints()
+                .flatMap(c -> c == 'ς'
+                        ? IntStream.of(c)
+                        : nfkc(Character.toString(c)).replace('ς', 'σ').codePoints())
                 .mapToObj(Idna::fold)
-                .collect(Collectors.joining());
-        return Normalizer.normalize(folded, Normalizer.Form.NFKC);
+                .collect(Collectors.joining()));
+    }
+
+    private static String nfkc(String text) {
+        return Normalizer.normalize(text, Normalizer.Form.NFKC);
     }
 
     private static String fold(int codePoint) {

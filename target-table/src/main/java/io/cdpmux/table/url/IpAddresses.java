@@ -3,14 +3,14 @@ package io.cdpmux.table.url;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Canonical spellings of IP addresses, by the URL Standard. The JDK's parsers accept other forms and may ask DNS. */
+/** Canonical spellings of IP addresses, as Chromium reads them. The JDK's parsers accept other forms and may ask DNS. */
 final class IpAddresses {
     private static final long MAX_V4 = 0xFFFF_FFFFL;
     private static final int V6_GROUPS = 8;
-    private static final int MAX_V6_LENGTH = 45;
 
     private IpAddresses() {}
 
@@ -46,9 +46,6 @@ final class IpAddresses {
 
     /** Reads an address without its brackets. */
     static @Nullable String v6(String text) {
-        if (text.length() > MAX_V6_LENGTH) {
-            return null;
-        }
         int gap = text.indexOf("::");
         List<Long> head = gap < 0 ? groups(text, true) : groups(text.substring(0, gap), false);
         List<Long> tail = gap < 0 ? List.of() : groups(text.substring(gap + 2), true);
@@ -66,13 +63,15 @@ final class IpAddresses {
 
     private static @Nullable List<Long> groups(String text, boolean endsAddress) {
         List<Long> groups = new ArrayList<>();
-        String[] parts = text.isEmpty() ? new String[0] : text.split(":", -1);
+        String[] parts = text.isEmpty() ? new String[0] : text.split(":", V6_GROUPS + 1);
         for (int i = 0; i < parts.length; i++) {
-            String part = parts[i];
-            if (part.matches("[0-9A-Fa-f]{1,4}")) {
+            String part = parts[i].toLowerCase(Locale.ROOT);
+            boolean dotted = part.chars().filter(c -> c == '.').count() == 3;
+            String v4 = endsAddress && i == parts.length - 1 && dotted ? v4(part) : null;
+            if (part.matches("[0-9a-f]{1,4}")) {
                 groups.add(number(part, 16));
-            } else if (endsAddress && i == parts.length - 1 && part.equals(v4(part))) {
-                String[] bytes = part.split("\\.", -1);
+            } else if (v4 != null) {
+                String[] bytes = v4.split("\\.", -1);
                 groups.add(number(bytes[0], 10) << 8 | number(bytes[1], 10));
                 groups.add(number(bytes[2], 10) << 8 | number(bytes[3], 10));
             } else {

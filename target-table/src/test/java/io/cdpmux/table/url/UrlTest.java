@@ -43,6 +43,9 @@ class UrlTest {
             http://[1:0:0:2:3:0:0:4]/                | http://[1::2:3:0:0:4]
             http://[1::3:4:5:6:7:8]/                 | http://[1:0:3:4:5:6:7:8]
             http://[::FFFF:127.0.0.1]/               | http://[::ffff:7f00:1]
+            http://[%3A:1]/                          | http://[::1]
+            http://[::0x1.2.3.04]/                   | http://[::102:304]
+            http://aϲb/                              | http://xn--ab-vbc
             blob:https://Example.com:443/uuid        | https://example.com
             filesystem:http://example.com/temporary/ | http://example.com
             VIEW-SOURCE:http:example.com             | http://example.com
@@ -121,6 +124,13 @@ class UrlTest {
         assertThat(url.scheme()).isEmpty();
         assertThat(url.host()).isEmpty();
         assertThat(url.origin()).isNull();
+    }
+
+    @Test
+    void aLetterNewerThanTheJdkIsNotTakenForAnotherHost() {
+        // Unicode 16 added this outlined K, which Chromium maps to k.
+        assertThat(Url.parse("http://a" + Character.toString(0x1CCE0) + "b/").host())
+                .isIn("akb", "");
     }
 
     @Test
