@@ -1,0 +1,160 @@
+package io.cdpmux.transport.launch;
+
+import io.cdpmux.transport.stream.Duplex;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running browser with its children and its profile. Its streams are the DevTools pipe, if it was started with one.
+ *
+ * <p>With a pipe, the browser runs in a pipeline, {@code browser | janitor}. Every child of the browser inherits its
+ * log, so the janitor's input ends when the last of them is gone. The janitor then removes the profile, even if cdpmux
+ * was killed.
+ */
+final class Browser implements Duplex {
+    /** Chromium wants its pipe on descriptors 3 and 4, and the JDK hands a child only 0, 1 and 2. */
+    private static final String WITH_PIPE = "exec \"$@\" 3<&0 4>&2 </dev/null 2>&1";
+
+    /** The first {@code cat} fails once cdpmux is gone, and the second waits on. */
+    private static final String JANITOR = "trap '' HUP INT TERM PIPE; cat; cat >/dev/null; rm -rf -- \"$1\"";
+
+    /** Chromium binds a socket some 46 bytes below its TMPDIR, and aborts if that path passes 103 on macOS. */
+    private static final int MAX_TMPDIR_CHARS = 56;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(2);
+
+    private final Process process;
+    private final @Nullable Process janitor;
+    private final TemporaryProfile profile;
+    private final BrowserLog log = new BrowserLog();
+    private final Thread logReader;
+    private final Set<ProcessHandle> children = new HashSet<>();
+    private @Nullable String ending;
+
+    private Browser(Process process, @Nullable Process janitor, TemporaryProfile profile) {
+        this.process = process;
+        this.janitor = janitor;
+        this.profile = profile;
+        InputStream output = (janitor == null ? process : janitor).getInputStream();
+        logReader = LaunchDialer.THREADS.newThread(() -> log.drain(output));
+        logReader.start();
+    }
+
+    static Browser start(Host host, LaunchOptions options, boolean pipe) throws IOException {
+        Path executable = BrowserFinder.find(host);
+        List<String> extra = BrowserArguments.extra(host.variable("CHROME_EXTRA_ARGS"));
+        TemporaryProfile profile = TemporaryProfile.create(host.temporaryFolder());
+        try {
+            String folder = profile.path().toString();
+            String flag = pipe ? "--remote-debugging-pipe" : "--remote-debugging-port=0";
+            List<String> command = new ArrayList<>(pipe ? List.of("/bin/sh", "-c", WITH_PIPE, "sh") : List.of());
+            command.add(executable.toString());
+            command.addAll(BrowserArguments.of(options, flag, profile.path(), profile.madeByRoot(), extra));
+            ProcessBuilder browser = new ProcessBuilder(command);
+            if (folder.length() <= MAX_TMPDIR_CHARS) {
+                // A browser that is killed leaves its temporary files; here they go with the profile.
+                browser.environment().put("TMPDIR", folder);
+            }
+            if (!pipe) {
+                return new Browser(browser.redirectErrorStream(true).start(), null, profile);
+            }
+            ProcessBuilder janitor = new ProcessBuilder("/bin/sh", "-c", JANITOR, "cdpmux-janitor", folder)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD);
+            List<Process> started = ProcessBuilder.startPipeline(List.of(browser, janitor));
+            return new Browser(started.get(0), started.get(1), profile);
+        } catch (IOException e) {
+            profile.delete();
+            throw new IOException(
+                    BrowserLog.printable(e.getMessage() + "; set CHROME_PATH to a browser that runs here"), e);
+        }
+    }
+
+    String name() {
+        return "pid " + process.pid();
+    }
+
+    Path profile() {
+        return profile.path();
+    }
+
+    /** Waits for the browser's own process to end, and tells whether it has. */
+    boolean awaitExit(Duration limit) {
+        return await(limit, () -> !process.isAlive());
+    }
+
+    /** Remembers the browser's children, which nothing links to it once it has died. */
+    synchronized void noteChildren() {
+        if (process.isAlive()) {
+            process.descendants().forEach(children::add);
+        }
+    }
+
+    @Override
+    public InputStream input() {
+        return process.getErrorStream();
+    }
+
+    @Override
+    public OutputStream output() {
+        return process.getOutputStream();
+    }
+
+    /** Ends the browser and its children and removes the profile. Any thread may call this, and more than once. */
+    @Override
+    public synchronized String close() {
+        if (ending == null) {
+            endProcesses();
+            profile.delete();
+            await(PATIENCE, () -> !logReader.isAlive());
+            String tail = log.tail();
+            ending = "the browser "
+                    + (process.isAlive() ? "cannot be ended" : "exited with status " + process.exitValue())
+                    + (tail.isEmpty() ? "" : " after saying: " + tail);
+        }
+        return ending;
+    }
+
+    private void endProcesses() {
+        noteChildren();
+        // Through the handle, because Process.destroy also closes the streams, and waits for a blocked write to do so.
+        process.toHandle().destroy();
+        if (!awaitExit(PATIENCE)) {
+            noteChildren();
+            process.toHandle().destroyForcibly();
+            awaitExit(PATIENCE);
+        }
+        children.forEach(ProcessHandle::destroyForcibly);
+        Process waiter = janitor;
+        if (waiter == null) {
+            await(PATIENCE, () -> children.stream().noneMatch(ProcessHandle::isAlive));
+        } else if (!await(PATIENCE, () -> !waiter.isAlive())) {
+            // Some program that the browser opened for the user holds the log, and is not ours to end.
+            List<ProcessHandle> helpers = waiter.descendants().toList();
+            waiter.toHandle().destroyForcibly();
+            helpers.forEach(ProcessHandle::destroyForcibly);
+        }
+    }
+
+    /** Polls, because the JDK notices the exit of a process that is not its child only after 300 ms or more. */
+    private static boolean await(Duration limit, BooleanSupplier condition) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline >= 0) {
+                return false;
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(5));
+        }
+        return true;
+    }
+}

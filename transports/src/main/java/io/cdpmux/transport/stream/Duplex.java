@@ -1,0 +1,19 @@
+package io.cdpmux.transport.stream;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+
+/** A blocking two-way byte stream. One thread reads it while another writes it. */
+public interface Duplex {
+    InputStream input();
+
+    OutputStream output();
+
+    /**
+     * Ends the stream, so that a read or a write under way returns or throws, and frees what is behind it. Called
+     * once, off the event loop, and may block.
+     *
+     * @return what is known of why the other end went, in case it went first
+     */
+    String close();
+}
