@@ -139,6 +139,8 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
+              <!-- Makes every class count as stale: those of a quick build would otherwise escape the checks. -->
+              <staleMillis>-2147483647</staleMillis>
               <showWarnings>true</showWarnings>
               <failOnWarning>true</failOnWarning>
               <annotationProcessorPaths>

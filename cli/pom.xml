@@ -52,7 +52,7 @@
               <!-- Unlike outputFile, this renames the new jar into place, so a running daemon keeps its own. -->
               <finalName>cdpmux</finalName>
               <createDependencyReducedPom>false</createDependencyReducedPom>
-              <!-- META-INF/maven stays: junixsocket finds its native library by the version there. -->
+              <!-- junixsocket finds its native library through its own part of META-INF/maven. -->
               <filters>
                 <filter>
                   <artifact>*:*</artifact>
@@ -60,6 +60,7 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/INDEX.LIST</exclude>
+                    <exclude>META-INF/maven/io.netty/**</exclude>
                     <exclude>META-INF/native-image/**</exclude>
                   </excludes>
                 </filter>
