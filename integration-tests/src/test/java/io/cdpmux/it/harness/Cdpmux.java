@@ -1,0 +1,81 @@
+package io.cdpmux.it.harness;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** {@code bin/cdpmux} with XDG folders of its own, which all runs of one instance share. */
+public final class Cdpmux {
+    /** How a finished command ended, and what it printed on both streams. */
+    public record Outcome(int status, String output) {}
+
+    private final Rig rig;
+    private final Path home;
+    private final Map<String, String> environment = new HashMap<>();
+
+    Cdpmux(Rig rig) throws IOException {
+        this.rig = rig;
+        home = rig.folder();
+        for (String kind : List.of("RUNTIME_DIR", "STATE_HOME", "CONFIG_HOME", "CACHE_HOME")) {
+            Path folder = Files.createDirectory(
+                    home.resolve(kind.toLowerCase(Locale.ROOT)),
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            env("XDG_" + kind, folder.toString());
+        }
+        env("CHROME_PATH", Chromium.executable().toString());
+        env("CHROME_EXTRA_ARGS", String.join(" ", Chromium.QUIET));
+        env("CDPMUX_JAVA_OPTS", "-Dio.netty.leakDetection.level=paranoid");
+    }
+
+    public Cdpmux env(String name, String value) {
+        environment.put(name, value);
+        return this;
+    }
+
+    public Cdpmux javaOption(String option) {
+        return env("CDPMUX_JAVA_OPTS", environment.get("CDPMUX_JAVA_OPTS") + " " + option);
+    }
+
+    /** Where {@link #serve} listens. */
+    public Path socket() {
+        return home.resolve("cdp.sock");
+    }
+
+    /** Where a daemon listens when it is given no {@code --listen}. */
+    public Path defaultSocket() {
+        return Path.of(environment.get("XDG_RUNTIME_DIR"), "cdpmux", "cdp.sock");
+    }
+
+    /** Runs a command to its end. */
+    public Outcome run(String... arguments) throws IOException {
+        Child child = start(List.of(arguments));
+        return new Outcome(child.awaitExit(), child.log());
+    }
+
+    /** Serves on {@link #socket}, and returns once that accepts. */
+    public Daemon serve(String... flags) throws IOException {
+        List<String> all = new ArrayList<>(List.of("--listen", "unix:" + socket()));
+        all.addAll(List.of(flags));
+        return serve(socket(), all);
+    }
+
+    /** Serves with exactly these flags, which must lead to a listener on the socket. */
+    public Daemon serve(Path socket, List<String> flags) throws IOException {
+        List<String> arguments = new ArrayList<>(List.of("serve"));
+        arguments.addAll(flags);
+        return rig.own(new Daemon(rig, start(arguments), socket));
+    }
+
+    private Child start(List<String> arguments) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(System.getProperty("cdpmux.launcher"));
+        builder.command().addAll(arguments);
+        builder.environment().putAll(environment);
+        return rig.start("cdpmux " + String.join(" ", arguments), builder);
+    }
+}

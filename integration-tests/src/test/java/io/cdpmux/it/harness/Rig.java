@@ -1,0 +1,132 @@
+package io.cdpmux.it.harness;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.function.Executable;
+
+/**
+ * Starts what a test needs and ends it, newest first. Declare it as {@code @RegisterExtension static final Rig rig}.
+ * What {@code @BeforeAll} starts serves the whole class; what a test starts ends with that test.
+ */
+public final class Rig implements BeforeEachCallback, AfterEachCallback, AfterAllCallback {
+    private final Deque<AutoCloseable> ofClass = new ArrayDeque<>();
+    private final Deque<AutoCloseable> ofTest = new ArrayDeque<>();
+    private boolean inTest;
+
+    public synchronized <T extends AutoCloseable> T own(T resource) {
+        (inTest ? ofTest : ofClass).push(resource);
+        return resource;
+    }
+
+    /** An empty folder, with a path short enough to hold a unix socket. */
+    public Path folder() throws IOException {
+        Path folder = Files.createTempDirectory("cdpmux-it");
+        own(() -> delete(folder));
+        return folder;
+    }
+
+    public static int freePort() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return socket.getLocalPort();
+        }
+    }
+
+    public Site site() throws IOException {
+        return own(new Site());
+    }
+
+    public Chromium chromium() throws IOException {
+        return chromium(folder(), 0);
+    }
+
+    /** Starts a browser on a given profile and port; port 0 is any free one. */
+    public Chromium chromium(Path profile, int port) throws IOException {
+        return new Chromium(this, profile, port);
+    }
+
+    /** The {@code cdpmux} command of a user who has never run it. */
+    public Cdpmux cdpmux() throws IOException {
+        return new Cdpmux(this);
+    }
+
+    /** Runs {@code cdpmux serve} with one unix listener and these further flags. */
+    public Daemon daemon(String... flags) throws IOException {
+        return cdpmux().serve(flags);
+    }
+
+    public Client connect(Path socket) throws IOException {
+        return own(new Client(new UnixWire(socket)));
+    }
+
+    public Client connect(URI webSocket) throws IOException {
+        return own(new Client(new WebSocketWire(webSocket)));
+    }
+
+    /** One test for each case that {@code src/test/node/MODULE} exports; every case is handed the settings. */
+    public Stream<DynamicTest> scenarios(String module, Map<String, ?> settings) throws IOException {
+        return new Scenarios(this, module, settings).tests();
+    }
+
+    Child start(String name, ProcessBuilder command) throws IOException {
+        return own(new Child(name, command, folder().resolve("log")));
+    }
+
+    @Override
+    public synchronized void beforeEach(ExtensionContext context) {
+        inTest = true;
+    }
+
+    @Override
+    public synchronized void afterEach(ExtensionContext context) {
+        inTest = false;
+        if (context.getExecutionException().isPresent()) {
+            printLogs();
+        }
+        List<Executable> checks = ofClass.stream()
+                .filter(Daemon.class::isInstance)
+                .<Executable>map(daemon -> ((Daemon) daemon)::checkLog)
+                .toList();
+        Assertions.assertAll(Stream.concat(drain(ofTest), checks.stream()));
+    }
+
+    @Override
+    public synchronized void afterAll(ExtensionContext context) {
+        Assertions.assertAll(drain(ofClass));
+    }
+
+    synchronized void printLogs() {
+        Stream.concat(ofClass.stream(), ofTest.stream())
+                .filter(Child.class::isInstance)
+                .forEach(System.err::println);
+    }
+
+    private static Stream<Executable> drain(Deque<AutoCloseable> resources) {
+        List<AutoCloseable> all = List.copyOf(resources);
+        resources.clear();
+        return all.stream().map(resource -> resource::close);
+    }
+
+    private static void delete(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+}

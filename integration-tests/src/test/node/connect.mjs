@@ -1,0 +1,28 @@
+// Puppeteer over JSON lines on a unix socket, as dev-browser connects.
+import { once } from 'node:events';
+import { createConnection } from 'node:net';
+import { createInterface } from 'node:readline';
+import puppeteer from 'puppeteer-core';
+
+/** Connects, and disconnects after the case. */
+export async function connect({ socket, defer }) {
+  const stream = createConnection(socket);
+  await once(stream, 'connect');
+  const transport = { send: (message) => stream.write(`${message}\n`), close: () => stream.destroy() };
+  // Puppeteer expects promise callbacks to run between two messages, as they do on a websocket.
+  createInterface({ input: stream }).on('line', (line) => setImmediate(() => transport.onmessage?.(line)));
+  stream.on('close', () => setImmediate(() => transport.onclose?.()));
+  const browser = await puppeteer.connect({ transport, protocolTimeout: 20_000 });
+  defer(() => browser.disconnect());
+  return browser;
+}
+
+/** Opens a page of the test site in a browser or context, and closes it after the case. */
+export async function visit({ open, defer }, owner, path) {
+  const page = await owner.newPage();
+  defer(() => page.isClosed() || !page.browser().connected || page.close());
+  await page.goto(open + path);
+  return page;
+}
+
+export const next = (emitter, event) => new Promise((resolve) => emitter.once(event, resolve));
