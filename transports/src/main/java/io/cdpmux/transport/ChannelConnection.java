@@ -1,0 +1,298 @@
+package io.cdpmux.transport;
+
+import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.link.Receiver;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.EventLoop;
+import io.netty.channel.RecvByteBufAllocator;
+import io.netty.channel.socket.ChannelInputShutdownEvent;
+import io.netty.util.concurrent.Future;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A Netty channel as a {@link Connection}.
+ *
+ * <p>Everything here runs on the router's loop. A channel that lives on another thread is asked for one buffer at a
+ * time, which bounds the queue between the two.
+ */
+final class ChannelConnection extends ChannelInboundHandlerAdapter implements Connection, Framing.Sink {
+    /** Reads grow under load. A buffer is held only while it is decoded, and each is a batch of its own. */
+    static final RecvByteBufAllocator READS =
+            new AdaptiveRecvByteBufAllocator(2048, 16 * 1024, 256 * 1024).maxMessagesPerRead(1);
+
+    private static final Logger LOG = LoggerFactory.getLogger(ChannelConnection.class);
+    private static final int MAX_MESSAGE_BYTES = 256 << 20;
+    private static final int HIGH_WATER = 1 << 20;
+    private static final int LOW_WATER = 256 << 10;
+
+    private enum State {
+        OPEN,
+        /** Sending what is queued, and discarding input. */
+        CLOSING,
+        /** The channel is closed, or has been told to close. */
+        CLOSED
+    }
+
+    private final Channel channel;
+    private final EventLoop loop;
+    private final String peer;
+    private final Outbox outbox;
+    private final Framing framing;
+
+    // Input can precede start(): it follows a handshake, and epoll reads unasked once the other end has hung up.
+    private final Queue<ByteBuf> early = new ArrayDeque<>(1);
+    private boolean inputEnded;
+    private boolean inactive;
+
+    private @Nullable Receiver receiver;
+    private State state = State.OPEN;
+    private @Nullable String reason;
+    private boolean reading = true;
+    private boolean backedUp;
+
+    private ChannelConnection(Channel channel, EventLoop loop, String peer, Function<Outbox, Framing> framing) {
+        this.channel = channel;
+        this.loop = loop;
+        this.peer = peer;
+        this.outbox = new Outbox(channel, loop, this::progressed);
+        this.framing = framing.apply(outbox);
+    }
+
+    /** Takes over the end of the channel's pipeline. Called on the channel's own thread. */
+    static ChannelConnection attach(Channel channel, EventLoop loop, String peer, Function<Outbox, Framing> framing) {
+        ChannelConnection connection = new ChannelConnection(channel, loop, peer, framing);
+        channel.config().setAutoRead(false);
+        channel.pipeline().addLast(loop, connection);
+        return connection;
+    }
+
+    @Override
+    public void start(Receiver target) {
+        loop.execute(() -> {
+            receiver = target;
+            if (!early.isEmpty()) {
+                for (ByteBuf bytes = early.poll(); bytes != null; bytes = early.poll()) {
+                    decode(bytes);
+                }
+                target.readComplete();
+            }
+            if (inputEnded && state == State.OPEN) {
+                target.inputEnded();
+            }
+            if (inactive) {
+                reportClosed(target);
+            }
+            applyReading();
+        });
+    }
+
+    @Override
+    public void write(ByteBuf bytes, int index, int length, boolean last) {
+        if (isOpen()) {
+            framing.encode(bytes, index, length, last);
+            backedUp |= queuedBytes() > HIGH_WATER;
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (isOpen()) {
+            framing.flush();
+            outbox.flush();
+        }
+    }
+
+    @Override
+    public long queuedBytes() {
+        return state == State.CLOSED || inactive ? 0 : outbox.queuedBytes() + framing.heldBytes();
+    }
+
+    @Override
+    public void setReading(boolean wanted) {
+        if (state == State.OPEN && reading != wanted) {
+            reading = wanted;
+            applyReading();
+        }
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return MAX_MESSAGE_BYTES;
+    }
+
+    @Override
+    public String peer() {
+        return peer;
+    }
+
+    @Override
+    public void close() {
+        ended("closed by cdpmux");
+    }
+
+    @Override
+    public void abort() {
+        abort("closed by cdpmux");
+    }
+
+    @Override
+    public void part(ByteBuf bytes, int index, int length, boolean last) {
+        if (state == State.OPEN && receiver != null) {
+            receiver.read(bytes, index, length, last);
+        }
+    }
+
+    @Override
+    public boolean isOpen() {
+        return state == State.OPEN && !inactive;
+    }
+
+    @Override
+    public void answered() {
+        outbox.flush();
+    }
+
+    @Override
+    public void ended(String why) {
+        if (state != State.OPEN) {
+            return;
+        }
+        if (inactive) {
+            abort(why);
+            return;
+        }
+        reason = why;
+        state = State.CLOSING;
+        framing.finish();
+        outbox.flush();
+        if (outbox.queuedBytes() == 0) {
+            abort(why);
+            return;
+        }
+        // A peer that is stuck in a write would never come to read what is queued.
+        reading = true;
+        applyReading();
+        Future<?> deadline = loop.schedule(() -> abort(why), 1, TimeUnit.SECONDS);
+        channel.closeFuture().addListener(closed -> deadline.cancel(false));
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        ByteBuf bytes = (ByteBuf) message;
+        if (receiver == null && state == State.OPEN) {
+            early.add(bytes);
+        } else {
+            decode(bytes);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+        if (receiver != null && !inactive) {
+            receiver.readComplete();
+        }
+        if (!channel.eventLoop().inEventLoop()) {
+            applyReading();
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof ChannelInputShutdownEvent && !inputEnded) {
+            inputEnded = true;
+            if (receiver != null && isOpen()) {
+                receiver.inputEnded();
+            }
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        inactive = true;
+        outbox.discard();
+        if (receiver != null) {
+            reportClosed(receiver);
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        fail(cause);
+    }
+
+    private void fail(Throwable cause) {
+        if (cause instanceof IOException) {
+            abort(Objects.requireNonNullElse(cause.getMessage(), "the connection failed"));
+        } else {
+            LOG.error("Closing the connection to {} after an internal error", peer, cause);
+            abort("internal error: " + cause.getClass().getSimpleName());
+        }
+    }
+
+    private void decode(ByteBuf bytes) {
+        try {
+            if (state == State.OPEN) {
+                framing.decode(bytes, this);
+            }
+        } catch (RuntimeException e) {
+            fail(e);
+        } finally {
+            bytes.release();
+        }
+    }
+
+    private void applyReading() {
+        if (state == State.CLOSED || inputEnded || (receiver == null && state == State.OPEN)) {
+            return;
+        }
+        if (channel.eventLoop().inEventLoop()) {
+            channel.config().setAutoRead(reading);
+        } else if (reading) {
+            channel.read();
+        }
+    }
+
+    private void progressed() {
+        if (state == State.CLOSING && outbox.queuedBytes() == 0) {
+            loop.execute(this::abort);
+        } else if (backedUp && queuedBytes() < LOW_WATER) {
+            backedUp = false;
+            loop.execute(() -> {
+                if (receiver != null && state == State.OPEN) {
+                    receiver.drained();
+                }
+            });
+        }
+    }
+
+    private void abort(String why) {
+        if (reason == null) {
+            reason = why;
+        }
+        state = State.CLOSED;
+        outbox.discard();
+        for (ByteBuf bytes = early.poll(); bytes != null; bytes = early.poll()) {
+            bytes.release();
+        }
+        channel.close();
+    }
+
+    private void reportClosed(Receiver target) {
+        state = State.CLOSED;
+        outbox.discard();
+        receiver = null;
+        target.closed(Objects.requireNonNullElse(reason, "closed by the other end"));
+    }
+}

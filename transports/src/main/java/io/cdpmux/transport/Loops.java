@@ -1,0 +1,70 @@
+package io.cdpmux.transport;
+
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** The router's event loop, junixsocket's where that is needed, and the connections open on them. */
+final class Loops {
+    private static final long PATIENCE_SECONDS = 2;
+
+    private final Platform platform;
+    private final EventLoop main;
+    private final EventLoop unix;
+    private final Map<Channel, ChannelConnection> open = new ConcurrentHashMap<>();
+
+    Loops(Platform platform) {
+        this.platform = platform;
+        main = newLoop("cdpmux-loop", platform.ioHandler());
+        unix = platform == Platform.JUNIXSOCKET ? newLoop("cdpmux-unix", JunixServerChannel.ioHandler()) : main;
+    }
+
+    Platform platform() {
+        return platform;
+    }
+
+    EventLoop main() {
+        return main;
+    }
+
+    /** The loop for unix sockets. */
+    EventLoop unix() {
+        return unix;
+    }
+
+    /** Makes a connection of the channel. Called on the channel's own loop. */
+    ChannelConnection attach(Channel channel, String peer, Function<Outbox, Framing> framing) {
+        ChannelConnection connection = ChannelConnection.attach(channel, main, peer, framing);
+        open.put(channel, connection);
+        channel.closeFuture().addListener(closed -> open.remove(channel));
+        return connection;
+    }
+
+    /** Lets each connection send what it has queued, and ends the threads. */
+    void close() {
+        if (main.isShuttingDown()) {
+            return;
+        }
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        main.submit(() -> open.values().forEach(ChannelConnection::close))
+                .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        for (Channel channel : open.keySet()) {
+            channel.closeFuture().awaitUninterruptibly(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+        for (EventLoop loop : List.of(unix, main)) {
+            loop.shutdownGracefully(0, PATIENCE_SECONDS, TimeUnit.SECONDS)
+                    .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
+    private static EventLoop newLoop(String name, IoHandlerFactory io) {
+        return new MultiThreadIoEventLoopGroup(1, new DefaultThreadFactory(name, true), io).next();
+    }
+}

@@ -1,0 +1,75 @@
+package io.cdpmux.transport;
+
+import io.netty.channel.Channel;
+import io.netty.channel.IoHandlerFactory;
+import io.netty.channel.ServerChannel;
+import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollDomainSocketChannel;
+import io.netty.channel.epoll.EpollIoHandler;
+import io.netty.channel.epoll.EpollServerDomainSocketChannel;
+import io.netty.channel.epoll.EpollSocketChannel;
+import io.netty.channel.kqueue.KQueue;
+import io.netty.channel.kqueue.KQueueDomainSocketChannel;
+import io.netty.channel.kqueue.KQueueIoHandler;
+import io.netty.channel.kqueue.KQueueServerDomainSocketChannel;
+import io.netty.channel.kqueue.KQueueSocketChannel;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.channel.unix.DomainSocketAddress;
+import java.io.IOException;
+import java.net.SocketAddress;
+import java.nio.file.Path;
+
+/** The kinds of channel that this system offers. */
+enum Platform {
+    EPOLL,
+    KQUEUE,
+    JUNIXSOCKET;
+
+    static Platform detect() {
+        if ("junixsocket".equals(System.getProperty("cdpmux.transport"))) {
+            return JUNIXSOCKET;
+        }
+        return Epoll.isAvailable() ? EPOLL : KQueue.isAvailable() ? KQUEUE : JUNIXSOCKET;
+    }
+
+    /** Drives the router's loop. */
+    IoHandlerFactory ioHandler() {
+        return switch (this) {
+            case EPOLL -> EpollIoHandler.newFactory();
+            case KQUEUE -> KQueueIoHandler.newFactory();
+            case JUNIXSOCKET -> NioIoHandler.newFactory();
+        };
+    }
+
+    Channel newTcpChannel() {
+        return switch (this) {
+            case EPOLL -> new EpollSocketChannel();
+            case KQUEUE -> new KQueueSocketChannel();
+            case JUNIXSOCKET -> new NioSocketChannel();
+        };
+    }
+
+    ServerChannel newUnixServer() {
+        return switch (this) {
+            case EPOLL -> new EpollServerDomainSocketChannel();
+            case KQUEUE -> new KQueueServerDomainSocketChannel();
+            case JUNIXSOCKET -> JunixServerChannel.open();
+        };
+    }
+
+    SocketAddress unixAddress(Path path) throws IOException {
+        return this == JUNIXSOCKET ? JunixServerChannel.address(path) : new DomainSocketAddress(path.toString());
+    }
+
+    /** Zero or less when the system does not tell, as for a peer outside this container. */
+    long peerPid(Channel accepted) throws IOException {
+        return switch (this) {
+            case EPOLL ->
+                ((EpollDomainSocketChannel) accepted).peerCredentials().pid();
+            case KQUEUE ->
+                ((KQueueDomainSocketChannel) accepted).peerCredentials().pid();
+            case JUNIXSOCKET -> JunixServerChannel.peerPid(accepted);
+        };
+    }
+}

@@ -1,0 +1,151 @@
+package io.cdpmux.transport;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Objects;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The file of a listening unix socket: private from its first moment, and never made or removed over another's. */
+final class SocketFile {
+    private static final boolean POSIX =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
+    private static final int MAX_PATH_BYTES =
+            System.getProperty("os.name", "").matches("(Linux|Windows).*") ? 107 : 103;
+    private static final int TYPE_BITS = 0xF000;
+    private static final int SOCKET_TYPE = 0xC000;
+
+    private final Path path;
+    private final @Nullable Object identity;
+
+    private SocketFile(Path path) throws IOException {
+        this.path = path;
+        this.identity = identity(path);
+    }
+
+    /** Makes the socket with {@code bind}, which may be given another path. A failure's message is one line. */
+    static SocketFile create(Path path, ShortPath.Action bind) throws IOException {
+        try {
+            if (ShortPath.bytes(path) > MAX_PATH_BYTES) {
+                throw new Refusal("the path is too long (" + ShortPath.bytes(path) + " bytes, and a socket's limit is "
+                        + MAX_PATH_BYTES + "); choose a shorter one");
+            }
+            clearStale(path);
+            Path folder = Objects.requireNonNull(path.toAbsolutePath().getParent());
+            if (POSIX) {
+                bindPrivately(folder, path, bind);
+            } else {
+                // On Windows the socket inherits its folder's access list.
+                Files.createDirectories(folder);
+                bind.run(path);
+            }
+            return new SocketFile(path);
+        } catch (IOException e) {
+            throw new IOException("cannot listen on unix:" + path + ": " + explain(e), e);
+        }
+    }
+
+    /** Call while the socket is open: until it closes, no other file can have its identity. */
+    void remove() throws IOException {
+        try {
+            if (Objects.equals(identity, identity(path))) {
+                Files.delete(path);
+            }
+        } catch (NoSuchFileException alreadyRemoved) {
+            // Nothing is left to do.
+        }
+    }
+
+    /** Binding obeys the umask, which Java cannot set. So bind where nobody else can look, and move the socket out. */
+    private static void bindPrivately(Path folder, Path path, ShortPath.Action bind) throws IOException {
+        var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
+        if (!Files.isDirectory(folder)) {
+            Files.createDirectories(folder, ownerOnly);
+        }
+        // Netty deletes the bound path when it closes. Repeating a random name makes sure that it names nothing then.
+        String name =
+                ".cdpmux-" + Integer.toHexString(ThreadLocalRandom.current().nextInt());
+        Path staging = Files.createDirectory(folder.resolve(name), ownerOnly);
+        Path staged = staging.resolve(name);
+        try {
+            ShortPath.with(staging, name, bind);
+            Files.setPosixFilePermissions(staged, PosixFilePermissions.fromString("rw-------"));
+            Files.move(staged, path);
+        } finally {
+            Files.deleteIfExists(staged);
+            Files.delete(staging);
+        }
+    }
+
+    private static void clearStale(Path path) throws IOException {
+        if (!Files.exists(path, NOFOLLOW_LINKS)) {
+            return;
+        }
+        if (!isSocket(path)) {
+            throw new Refusal("it exists and is not a socket; remove it, or choose another path");
+        }
+        try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+            // A blocking connect would hang on a frozen daemon whose backlog is full.
+            probe.configureBlocking(false);
+            ShortPath.with(path, "", reachable -> probe.connect(UnixDomainSocketAddress.of(reachable)));
+        } catch (ConnectException nobodyListens) {
+            Files.deleteIfExists(path);
+            return;
+        }
+        throw new Refusal("the socket is in use by a running process; stop that process, or choose another path");
+    }
+
+    private static boolean isSocket(Path path) throws IOException {
+        return POSIX
+                ? ((int) Files.getAttribute(path, "unix:mode", NOFOLLOW_LINKS) & TYPE_BITS) == SOCKET_TYPE
+                : attributes(path).isOther();
+    }
+
+    private static @Nullable Object identity(Path path) throws IOException {
+        BasicFileAttributes attributes = attributes(path);
+        return POSIX ? attributes.fileKey() : attributes.creationTime();
+    }
+
+    private static BasicFileAttributes attributes(Path path) throws IOException {
+        return Files.readAttributes(path, BasicFileAttributes.class, NOFOLLOW_LINKS);
+    }
+
+    private static String explain(IOException failure) {
+        if (failure instanceof Refusal) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof FileAlreadyExistsException exists) {
+            return exists.getFile() + " is in the way; remove it, or choose another path";
+        }
+        String cause = failure.getMessage();
+        if (failure instanceof AccessDeniedException) {
+            cause = "permission denied";
+        } else if (failure instanceof FileSystemException system) {
+            cause = Objects.requireNonNullElse(system.getReason(), "its folder cannot be made or used");
+        }
+        return cause + "; choose a path in a folder that you can write to";
+    }
+
+    /** A failure whose message already names the remedy. */
+    private static final class Refusal extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Refusal(String message) {
+            super(message);
+        }
+    }
+}

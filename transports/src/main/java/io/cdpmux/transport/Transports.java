@@ -1,0 +1,56 @@
+package io.cdpmux.transport;
+
+import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.link.Dialer;
+import io.cdpmux.transport.launch.LaunchDialer;
+import io.cdpmux.transport.launch.LaunchOptions;
+import io.netty.channel.EventLoop;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+
+/**
+ * Opens listeners and dialers around one event loop. It uses epoll or kqueue, and junixsocket where there is neither or
+ * the system property {@code cdpmux.transport} is {@code junixsocket}.
+ *
+ * <p>{@link #listen} and {@link #close} block, so they are not for the loop's own thread. All threads are daemons.
+ */
+public final class Transports implements AutoCloseable {
+    private final Loops loops = new Loops(Platform.detect());
+    private final List<Listening> listeners = new CopyOnWriteArrayList<>();
+
+    /** The loop that owns all routing state. */
+    public EventLoop loop() {
+        return loops.main();
+    }
+
+    /**
+     * Starts accepting clients, which {@code onClient} is given on the loop.
+     *
+     * @throws IOException with one line that names cause and remedy
+     */
+    public Listening listen(ListenAddress address, Consumer<Connection> onClient) throws IOException {
+        Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), onClient);
+        listeners.add(listener);
+        return listener;
+    }
+
+    /** Makes a dialer, which the caller closes before it closes this. */
+    public Dialer dialer(UpstreamSource source, LaunchOptions options) {
+        if (source instanceof UpstreamSource.WebSocket webSocket) {
+            return WebSocketDialer.toEndpoint(loops, webSocket.uri());
+        }
+        if (source instanceof UpstreamSource.Http http) {
+            return WebSocketDialer.toPort(loops, http.uri());
+        }
+        return new LaunchDialer(loop(), options, uri -> WebSocketDialer.toEndpoint(loops, uri));
+    }
+
+    /** Closes every listener, gives connections a second to send what is queued, and ends the loop. */
+    @Override
+    public void close() {
+        listeners.forEach(Listening::close);
+        loops.close();
+    }
+}

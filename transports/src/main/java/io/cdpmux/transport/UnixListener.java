@@ -1,0 +1,104 @@
+package io.cdpmux.transport;
+
+import io.cdpmux.core.link.Connection;
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFactory;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.ServerChannel;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Accepts clients that speak JSON lines on a unix socket. */
+final class UnixListener implements Listening {
+    private static final Logger LOG = LoggerFactory.getLogger(UnixListener.class);
+
+    /** Holds a whole read from the upstream, so that passing one on takes one write. macOS starts at 8 KiB. */
+    private static final int SEND_BUFFER_BYTES = 1 << 20;
+
+    private final Channel server;
+    private final SocketFile file;
+    private final AtomicBoolean closed = new AtomicBoolean();
+
+    private UnixListener(Channel server, SocketFile file) {
+        this.server = server;
+        this.file = file;
+    }
+
+    /** Blocks until the socket accepts. */
+    static UnixListener open(Loops loops, Path path, Consumer<Connection> onClient) throws IOException {
+        ChannelFactory<ServerChannel> servers = loops.platform()::newUnixServer;
+        Channel server = await(new ServerBootstrap()
+                .group(loops.unix())
+                .channelFactory(servers)
+                .childOption(ChannelOption.AUTO_READ, false)
+                .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
+                .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, ChannelConnection.READS)
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        accept(loops, channel, onClient);
+                    }
+                })
+                .register());
+        try {
+            return new UnixListener(
+                    server,
+                    SocketFile.create(
+                            path, at -> await(server.bind(loops.platform().unixAddress(at)))));
+        } catch (IOException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        try {
+            file.remove();
+        } catch (IOException e) {
+            LOG.warn("Could not remove the socket file: {}", e.toString());
+        }
+        server.close();
+    }
+
+    private static void accept(Loops loops, Channel channel, Consumer<Connection> onClient) {
+        channel.pipeline().addLast(new HangUpWatch());
+        Connection connection = loops.attach(channel, peer(loops.platform(), channel), LineFraming::new);
+        loops.main().execute(() -> {
+            try {
+                onClient.accept(connection);
+            } catch (RuntimeException e) {
+                connection.abort();
+                throw e;
+            }
+        });
+    }
+
+    private static String peer(Platform platform, Channel channel) {
+        long pid;
+        try {
+            pid = platform.peerPid(channel);
+        } catch (IOException alreadyGone) {
+            pid = 0;
+        }
+        return pid > 0 ? "pid " + pid : "unknown pid";
+    }
+
+    private static Channel await(ChannelFuture future) throws IOException {
+        if (!future.awaitUninterruptibly().isSuccess()) {
+            throw new IOException(future.cause().getMessage(), future.cause());
+        }
+        return future.channel();
+    }
+}
