@@ -27,10 +27,14 @@ final class Browser implements Duplex {
     private static final String WITH_PIPE = "exec \"$@\" 3<&0 4>&2 </dev/null 2>&1";
 
     /** The first {@code cat} fails once cdpmux is gone, and the second waits on. */
-    private static final String JANITOR = "trap '' HUP INT TERM PIPE; cat; cat >/dev/null; rm -rf -- \"$1\"";
-
-    /** Chromium binds a socket some 46 bytes below its TMPDIR, and aborts if that path passes 103 on macOS. */
-    private static final int MAX_TMPDIR_CHARS = 56;
+    private static final String JANITOR = """
+            trap '' HUP INT TERM PIPE
+            cat; cat >/dev/null
+            if socket=$(readlink "$1/SingletonSocket"); then
+              rm -f -- "${socket%/*}/SingletonSocket" "${socket%/*}/SingletonCookie"; rmdir -- "${socket%/*}"
+            fi
+            rm -rf -- "$1"
+            """;
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
@@ -62,10 +66,7 @@ final class Browser implements Duplex {
             command.add(executable.toString());
             command.addAll(BrowserArguments.of(options, flag, profile.path(), profile.madeByRoot(), extra));
             ProcessBuilder browser = new ProcessBuilder(command);
-            if (folder.length() <= MAX_TMPDIR_CHARS) {
-                // A browser that is killed leaves its temporary files; here they go with the profile.
-                browser.environment().put("TMPDIR", folder);
-            }
+            browser.environment().put("TMPDIR", host.temporaryFolder().toString());
             if (!pipe) {
                 return new Browser(browser.redirectErrorStream(true).start(), null, profile);
             }

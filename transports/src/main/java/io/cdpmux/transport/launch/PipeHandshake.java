@@ -10,7 +10,7 @@ import java.io.IOException;
 
 /** Reaches a browser through {@code --remote-debugging-pipe}. */
 final class PipeHandshake {
-    /** Chromium closes the pipe on a longer message. Its buffer of 100 MiB holds the delimiter too. */
+    /** Chromium's buffer of 100 MiB holds the delimiter too. One byte more, and it runs on without reading the pipe. */
     static final int MAX_MESSAGE_BYTES = 100 * 1024 * 1024 - 1;
 
     private static final int MAX_REPLY_BYTES = 64 * 1024;

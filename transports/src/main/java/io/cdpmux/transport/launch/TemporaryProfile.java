@@ -101,8 +101,24 @@ final class TemporaryProfile {
         }
     }
 
+    /** Chromium keeps a socket in a folder of its own beside the profile, and leaves that behind when it is killed. */
+    private static void deleteSocketFolder(Path profile) {
+        try {
+            Path socket = Files.readSymbolicLink(profile.resolve("SingletonSocket"));
+            Files.deleteIfExists(socket.resolveSibling("SingletonSocket"));
+            Files.deleteIfExists(socket.resolveSibling("SingletonCookie"));
+            Path folder = socket.getParent();
+            if (folder != null) {
+                Files.deleteIfExists(folder);
+            }
+        } catch (IOException e) {
+            // The browser has removed it, or never made one.
+        }
+    }
+
     /** Follows no link, and takes the lock file last, so that a removal that fails half way can be taken up again. */
     private static void deleteTree(Path profile) throws IOException {
+        deleteSocketFolder(profile);
         Path lockFile = profile.resolve(LOCK);
         Files.walkFileTree(profile, new SimpleFileVisitor<>() {
             @Override
