@@ -5,7 +5,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.IoHandlerFactory;
 import io.netty.channel.MultiThreadIoEventLoopGroup;
 import io.netty.util.concurrent.DefaultThreadFactory;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -58,10 +57,16 @@ final class Loops {
         for (Channel channel : open.keySet()) {
             channel.closeFuture().awaitUninterruptibly(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
-        for (EventLoop loop : List.of(unix, main)) {
-            loop.shutdownGracefully(0, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        if (!unix.equals(main)) {
+            // Taking a pipeline apart goes back and forth between the two loops, so wait until that is over.
+            stop(unix, 100);
         }
+        stop(main, 0);
+    }
+
+    private static void stop(EventLoop loop, long quietMillis) {
+        loop.shutdownGracefully(quietMillis, TimeUnit.SECONDS.toMillis(PATIENCE_SECONDS), TimeUnit.MILLISECONDS)
+                .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
     }
 
     private static EventLoop newLoop(String name, IoHandlerFactory io) {

@@ -1,8 +1,9 @@
 package io.cdpmux.transport;
 
+import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.IoHandlerFactory;
-import io.netty.channel.ServerChannel;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollDomainSocketChannel;
 import io.netty.channel.epoll.EpollIoHandler;
@@ -50,16 +51,15 @@ enum Platform {
         };
     }
 
-    ServerChannel newUnixServer() {
+    ChannelFuture bindUnix(ServerBootstrap bootstrap, Path path) throws IOException {
+        SocketAddress address = new DomainSocketAddress(path.toString());
         return switch (this) {
-            case EPOLL -> new EpollServerDomainSocketChannel();
-            case KQUEUE -> new KQueueServerDomainSocketChannel();
-            case JUNIXSOCKET -> JunixServerChannel.open();
+            case EPOLL ->
+                bootstrap.channel(EpollServerDomainSocketChannel.class).bind(address);
+            case KQUEUE ->
+                bootstrap.channel(KQueueServerDomainSocketChannel.class).bind(address);
+            case JUNIXSOCKET -> JunixServerChannel.bind(bootstrap, path);
         };
-    }
-
-    SocketAddress unixAddress(Path path) throws IOException {
-        return this == JUNIXSOCKET ? JunixServerChannel.address(path) : new DomainSocketAddress(path.toString());
     }
 
     /** Zero or less when the system does not tell, as for a peer outside this container. */

@@ -3,13 +3,13 @@ package io.cdpmux.transport;
 import io.cdpmux.core.link.Connection;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
-import io.netty.channel.ServerChannel;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -33,10 +33,8 @@ final class UnixListener implements Listening {
 
     /** Blocks until the socket accepts. */
     static UnixListener open(Loops loops, Path path, Consumer<Connection> onClient) throws IOException {
-        ChannelFactory<ServerChannel> servers = loops.platform()::newUnixServer;
-        Channel server = await(new ServerBootstrap()
+        ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops.unix())
-                .channelFactory(servers)
                 .childOption(ChannelOption.AUTO_READ, false)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
@@ -46,15 +44,14 @@ final class UnixListener implements Listening {
                     protected void initChannel(Channel channel) {
                         accept(loops, channel, onClient);
                     }
-                })
-                .register());
+                });
+        CompletableFuture<Channel> server = new CompletableFuture<>();
         try {
-            return new UnixListener(
-                    server,
-                    SocketFile.create(
-                            path, at -> await(server.bind(loops.platform().unixAddress(at)))));
+            SocketFile file = SocketFile.create(
+                    path, at -> server.complete(await(loops.platform().bindUnix(bootstrap, at))));
+            return new UnixListener(server.join(), file);
         } catch (IOException e) {
-            server.close();
+            server.thenAccept(Channel::close);
             throw e;
         }
     }
@@ -97,7 +94,9 @@ final class UnixListener implements Listening {
 
     private static Channel await(ChannelFuture future) throws IOException {
         if (!future.awaitUninterruptibly().isSuccess()) {
-            throw new IOException(future.cause().getMessage(), future.cause());
+            throw new IOException(
+                    Objects.requireNonNullElse(future.cause().getMessage(), "the socket cannot be opened"),
+                    future.cause());
         }
         return future.channel();
     }
