@@ -54,8 +54,10 @@ class ChromiumDialTest {
         if (System.getProperty("user.name").equals("root")) {
             command.add("--no-sandbox");
         }
-        browser = new ProcessBuilder(command)
-                .redirectErrorStream(true)
+        ProcessBuilder builder = new ProcessBuilder(command);
+        // A browser that is ended by a signal leaves its own temporary folder behind.
+        builder.environment().put("TMPDIR", profile.toString());
+        browser = builder.redirectErrorStream(true)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
         List<String> lines = await().atMost(Duration.ofSeconds(60))
