@@ -1,0 +1,135 @@
+package io.cdpmux.table;
+
+import io.cdpmux.table.url.Url;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One row of the table. A root and all below it are a family, and share an owner. */
+public final class Target {
+    private final String upstream;
+    private final Kind kind;
+    final long serial;
+    final List<Target> children = new ArrayList<>(0);
+    final Frames frames = new Frames();
+    private TargetInfo info;
+    private Url url;
+
+    @Nullable
+    Target parent;
+
+    /** Set on a root when it is admitted. Until then the family has no verdict. */
+    @Nullable
+    Owner owner;
+
+    /** While a popup is blank, what its opener showed when it opened: the page's URL, then its frames'. */
+    List<Url> inherited = List.of();
+
+    /** Stays set, because Chromium calls its own UI a page while closing it. */
+    boolean browserUi;
+
+    boolean removed;
+
+    Target(String upstream, long serial, TargetInfo info) {
+        this.upstream = upstream;
+        this.serial = serial;
+        this.kind = Kind.of(info.type());
+        this.info = info;
+        this.url = Url.parse(info.url());
+        this.browserUi = info.type().equals("browser_ui");
+    }
+
+    void describe(TargetInfo next) {
+        if (!next.url().equals(info.url())) {
+            url = Url.parse(next.url());
+        }
+        info = next;
+        browserUi |= next.type().equals("browser_ui");
+    }
+
+    public TargetId id() {
+        return info.id();
+    }
+
+    public String upstream() {
+        return upstream;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public TargetInfo info() {
+        return info;
+    }
+
+    public Url url() {
+        return url;
+    }
+
+    public @Nullable Target parent() {
+        return parent;
+    }
+
+    public List<Target> children() {
+        return Collections.unmodifiableList(children);
+    }
+
+    public boolean isRemoved() {
+        return removed;
+    }
+
+    public boolean isBrowserUi() {
+        return browserUi;
+    }
+
+    public Target root() {
+        Target root = this;
+        while (root.parent != null) {
+            root = root.parent;
+        }
+        return root;
+    }
+
+    /** The family's owner, or null while it has no verdict. */
+    public @Nullable Owner owner() {
+        return root().owner;
+    }
+
+    /** The page that a tab shows now, if it has one; for any other root, itself. */
+    public @Nullable Target mainPage() {
+        Target root = root();
+        if (root.kind != Kind.TAB) {
+            return root;
+        }
+        for (int i = root.children.size() - 1; i >= 0; i--) {
+            if (root.children.get(i).info.subtype() == null) {
+                return root.children.get(i);
+            }
+        }
+        return null;
+    }
+
+    /** This target and all below it, parents first. */
+    public List<Target> withDescendants() {
+        List<Target> all = new ArrayList<>();
+        all.add(this);
+        for (int i = 0; i < all.size(); i++) {
+            all.addAll(all.get(i).children);
+        }
+        return all;
+    }
+
+    /** Whether a frame with this id is in this target's own process. */
+    public boolean holdsFrame(String frame) {
+        return id().value().equals(frame)
+                || frames.committed.containsKey(frame)
+                || frames.approaching.containsKey(frame);
+    }
+
+    @Override
+    public String toString() {
+        return info.type() + " " + id();
+    }
+}

@@ -1,0 +1,231 @@
+package io.cdpmux.table;
+
+import io.cdpmux.table.url.Url;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every target of every upstream. Each change is followed at once by its effect on each {@link View}.
+ *
+ * <p>Events may come in any order: a frame before its page, a page before its tab. A family is hidden from everyone
+ * until its root is {@linkplain #admit admitted}.
+ */
+public final class TargetTable {
+    private final Map<TargetId, Target> targets = new LinkedHashMap<>();
+    private final Set<Target> orphans = new LinkedHashSet<>();
+    private final Set<Target> workers = new LinkedHashSet<>();
+    private final Set<View> views = new LinkedHashSet<>();
+    private final Contexts contexts = new Contexts();
+    private long serials;
+
+    public Contexts contexts() {
+        return contexts;
+    }
+
+    public @Nullable Target find(TargetId id) {
+        return targets.get(id);
+    }
+
+    public Collection<Target> all() {
+        return Collections.unmodifiableCollection(targets.values());
+    }
+
+    public Verdict verdict(Target target, Viewer viewer) {
+        return Judge.verdict(target, viewer, targets.values());
+    }
+
+    /** Opens a view, and tells {@code changes} of what it shows already. */
+    public View open(Viewer viewer, View.Changes changes) {
+        View view = new View(this, viewer, changes);
+        views.add(view);
+        for (Target target : targets.values()) {
+            if (target.parent == null) {
+                view.reconcile(family(target));
+            }
+        }
+        return view;
+    }
+
+    public void close(View view) {
+        views.remove(view);
+    }
+
+    /** Adds a target whose id is not in the table. A frame or a dedicated worker joins its parent's family. */
+    public Target add(String upstream, TargetInfo info) {
+        Target target = new Target(upstream, ++serials, info);
+        if (targets.putIfAbsent(info.id(), target) != null) {
+            throw new IllegalArgumentException(target + " is in the table already");
+        }
+        if (target.kind() == Kind.WORKER) {
+            workers.add(target);
+        }
+        for (Target orphan : List.copyOf(orphans)) {
+            if (info.id().equals(orphan.info().parent())) {
+                link(target, orphan);
+            }
+        }
+        if (target.kind().needsParent()) {
+            orphans.add(target);
+            adopt(target);
+        }
+        return target;
+    }
+
+    /** Takes a target's new description; {@code announce} passes it on to the clients that see the target. */
+    public void update(Target target, TargetInfo info, boolean announce) {
+        if (target.removed) {
+            return;
+        }
+        target.describe(info);
+        if (!target.url().isBlank()) {
+            target.inherited = List.of();
+        }
+        adopt(target);
+        reconcile(target);
+        if (announce) {
+            List.copyOf(views).forEach(view -> view.changed(target));
+        }
+    }
+
+    /** Puts a page under its tab, or a frame or worker under its parent. A target keeps its first parent. */
+    public void link(Target parent, Target child) {
+        boolean fits = parent.kind() == Kind.TAB
+                ? child.kind() == Kind.PAGE
+                : child.kind().needsParent();
+        if (!fits || child.parent != null || parent.root() == child || parent.removed || child.removed) {
+            return;
+        }
+        orphans.remove(child);
+        child.parent = parent;
+        parent.children.add(child);
+        if (parent.parent == null && parent.owner == null) {
+            parent.owner = child.owner;
+        }
+        child.owner = null;
+        reconcile(parent);
+    }
+
+    /** Gives a family its owner, and so its verdicts. A blank page takes on the URLs of its {@code opener}. */
+    public void admit(Target root, Owner owner, @Nullable Target opener) {
+        if (root.removed
+                || root.parent != null
+                || root.owner != null
+                || root.kind().needsParent()) {
+            return;
+        }
+        root.owner = owner;
+        Target page = root.mainPage();
+        if (opener != null && page != null && page.url().isBlank()) {
+            page.inherited = urlsOf(opener);
+            root.browserUi |= opener.root().browserUi;
+        }
+        reconcile(root);
+    }
+
+    public void changeFrames(Target holder, Consumer<Frames> change) {
+        if (!holder.removed) {
+            change.accept(holder.frames);
+            reconcile(holder);
+        }
+    }
+
+    /** Removes a target and all below it. */
+    public void remove(Target target) {
+        if (target.removed) {
+            return;
+        }
+        List<Target> doomed = target.withDescendants();
+        Collections.reverse(doomed);
+        for (Target each : doomed) {
+            each.removed = true;
+            targets.remove(each.id());
+            orphans.remove(each);
+            workers.remove(each);
+            if (each.parent != null) {
+                each.parent.children.remove(each);
+            }
+            List.copyOf(views).forEach(view -> view.removed(each));
+        }
+        if (target.parent != null) {
+            reconcile(target.parent);
+        } else {
+            reconcileWorkers();
+        }
+    }
+
+    /** Removes all that an upstream had. Clients get the events of a withdrawal, since it may all come back. */
+    public void removeUpstream(String upstream) {
+        for (Target target : List.copyOf(targets.values())) {
+            if (target.parent == null && target.upstream().equals(upstream)) {
+                target.owner = null;
+                reconcile(target);
+                remove(target);
+            }
+        }
+        contexts.retain(upstream, Set.of());
+    }
+
+    private void adopt(Target target) {
+        TargetId named = target.info().parent();
+        Target parent = named == null || !orphans.contains(target) ? null : targets.get(named);
+        if (parent != null) {
+            link(parent, target);
+        }
+    }
+
+    private static List<Url> urlsOf(Target opener) {
+        List<Url> urls = new ArrayList<>(opener.inherited.isEmpty() ? List.of(opener.url()) : opener.inherited);
+        for (Target holder : opener.withDescendants()) {
+            if (holder.kind() == Kind.FRAME) {
+                urls.add(holder.url());
+            }
+            urls.addAll(holder.frames.committed.values());
+        }
+        return urls;
+    }
+
+    private void reconcile(Target member) {
+        Target root = member.root();
+        Target page = root.mainPage();
+        if (page != null && page != root) {
+            // Chromium's own account of a tab lags behind its page's.
+            root.describe(root.info().showing(page.info()));
+            root.browserUi |= page.browserUi;
+        }
+        List<Target> family = family(root);
+        List.copyOf(views).forEach(view -> view.reconcile(family));
+        if (root.kind() != Kind.WORKER) {
+            reconcileWorkers();
+        }
+    }
+
+    /** In scope {@code own}, a worker comes and goes with the pages of its origin. */
+    private void reconcileWorkers() {
+        for (Target worker : workers) {
+            List<Target> family = family(worker);
+            for (View view : List.copyOf(views)) {
+                if (view.viewer().policy().scope() == Scope.OWN) {
+                    view.reconcile(family);
+                }
+            }
+        }
+    }
+
+    /** A tab and its pages in the order in which the upstream announced them, then the rest, parents first. */
+    private static List<Target> family(Target root) {
+        List<Target> family = root.withDescendants();
+        if (root.kind() == Kind.TAB) {
+            family.subList(0, 1 + root.children.size()).sort(Comparator.comparingLong(target -> target.serial));
+        }
+        return family;
+    }
+}

@@ -1,0 +1,97 @@
+package io.cdpmux.table;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one client sees of the table, as a set and as a stream of changes.
+ *
+ * <p>A family appears together, frames after their page, and leaves from the deepest child up. By the time of each
+ * call to the {@link Changes}, the set holds the outcome for the whole family.
+ */
+public final class View {
+    /** Takes a view's changes. It may read the table, and must not change it. */
+    public interface Changes {
+        void shown(Target target);
+
+        /** The upstream announced a change to a target that is shown. */
+        void changed(Target target);
+
+        /** The target lives on, but not for this client. */
+        void withdrawn(Target target);
+
+        /** The target is gone. Told of hidden targets too, so that what was kept for their return can go. */
+        void removed(Target target);
+    }
+
+    private final TargetTable table;
+    private final Viewer viewer;
+    private final Changes changes;
+    private final Set<Target> shown = new LinkedHashSet<>();
+
+    View(TargetTable table, Viewer viewer, Changes changes) {
+        this.table = table;
+        this.viewer = viewer;
+        this.changes = changes;
+    }
+
+    public Viewer viewer() {
+        return viewer;
+    }
+
+    public boolean shows(Target target) {
+        return shown.contains(target);
+    }
+
+    /** The target with this id; null alike for one that is hidden and one that does not exist. */
+    public @Nullable Target find(TargetId id) {
+        Target target = table.find(id);
+        return target != null && shown.contains(target) ? target : null;
+    }
+
+    public Collection<Target> targets() {
+        return Collections.unmodifiableSet(shown);
+    }
+
+    /** {@code family} is in the order in which it is to appear. */
+    void reconcile(List<Target> family) {
+        List<Target> leaving = new ArrayList<>(0);
+        List<Target> coming = new ArrayList<>(0);
+        for (Target target : family) {
+            boolean visible = table.verdict(target, viewer).visible();
+            if (!visible && shown.remove(target)) {
+                leaving.add(target);
+            } else if (visible && mayAppear(target) && shown.add(target)) {
+                coming.add(target);
+            }
+        }
+        leaving.sort((a, b) -> Integer.compare(depth(b), depth(a)));
+        leaving.forEach(changes::withdrawn);
+        coming.forEach(changes::shown);
+    }
+
+    /** A tab that has lost its page is closing. Puppeteer would wait for ever for the page of such a tab. */
+    private boolean mayAppear(Target target) {
+        return target.mainPage() != null || shown.contains(target.root());
+    }
+
+    private static int depth(Target target) {
+        return target.parent == null ? 0 : 1 + depth(target.parent);
+    }
+
+    void changed(Target target) {
+        if (shown.contains(target)) {
+            changes.changed(target);
+        }
+    }
+
+    void removed(Target target) {
+        shown.remove(target);
+        changes.removed(target);
+    }
+}
