@@ -1,0 +1,61 @@
+package io.cdpmux.core.message;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufInputStream;
+import io.netty.buffer.Unpooled;
+import java.io.InputStream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.JsonNodeFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** JSON trees, for the few messages that the table or a rule must read. Output is ASCII, as Chromium's is. */
+public final class Json {
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+                    .disable(JsonWriteFeature.WRITE_HEX_UPPER_CASE)
+                    .build())
+            .build();
+
+    private Json() {}
+
+    public static ObjectNode object() {
+        return JsonNodeFactory.instance.objectNode();
+    }
+
+    public static JsonNode parse(ByteBuf bytes, int index, int length) {
+        return MAPPER.readTree(stream(bytes, index, length));
+    }
+
+    static InputStream stream(ByteBuf bytes, int index, int length) {
+        return new ByteBufInputStream(bytes.slice(index, length));
+    }
+
+    /** A heap buffer, which needs no release. */
+    public static ByteBuf bytes(JsonNode node) {
+        return Unpooled.wrappedBuffer(MAPPER.writeValueAsBytes(node));
+    }
+
+    /** The string under {@code key}; null if there is none. */
+    public static @Nullable String text(JsonNode node, String key) {
+        JsonNode value = node.path(key);
+        return value.isString() ? value.stringValue() : null;
+    }
+
+    public static String text(JsonNode node, String key, String otherwise) {
+        String text = text(node, key);
+        return text == null ? otherwise : text;
+    }
+
+    public static boolean flag(JsonNode node, String key) {
+        JsonNode value = node.path(key);
+        return value.isBoolean() && value.booleanValue();
+    }
+}

@@ -1,0 +1,271 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Owner;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetId;
+import io.cdpmux.table.TargetInfo;
+import io.netty.util.concurrent.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Brings a link's new targets into the table, and gives each family its owner.
+ *
+ * <p>A target's events come before the reply to the {@code createTarget} that made it, and a page does not name its
+ * tab. So a family waits until tab and page are linked, and until every {@code createTarget} that was in flight when
+ * it appeared has been answered.
+ */
+final class Admission {
+    /** Past this nothing waits for a target any more. It stays hidden until it has a verdict. */
+    private static final Duration PATIENCE = Duration.ofSeconds(5);
+
+    private static final int LONGEST_OPENER_CHAIN = 64;
+
+    /** A root without a verdict. */
+    private static final class Candidate {
+        final Target target;
+        final long lastCreation;
+        final @Nullable Target opener;
+        final Latch awaited = new Latch();
+
+        @Nullable
+        Owner claim;
+
+        boolean linking;
+        boolean barrierSent;
+        boolean barrierPassed;
+
+        Candidate(Target target, long lastCreation, @Nullable Target opener) {
+            this.target = target;
+            this.lastCreation = lastCreation;
+            this.opener = opener;
+        }
+    }
+
+    private final Link link;
+    private final Map<Target, Candidate> candidates = new LinkedHashMap<>();
+    private final Map<Target, List<Runnable>> awaitingVerdict = new HashMap<>();
+    private final NavigableSet<Long> creations = new TreeSet<>();
+    private long lastCreation;
+    private boolean settling;
+    private boolean unsettled;
+
+    Admission(Link link) {
+        this.link = link;
+    }
+
+    /** This link's target with that id, verdict or not. */
+    @Nullable
+    Target find(TargetId id) {
+        Target target = link.hub.table.find(id);
+        return target != null && target.upstream().equals(link.name()) ? target : null;
+    }
+
+    /** Takes a fresher description of a known target, without an event. */
+    void describe(TargetInfo info) {
+        Target target = find(info.id());
+        if (target != null && target.kind() != Kind.TAB && !target.info().equals(info)) {
+            link.hub.table.update(target, info, false);
+        }
+    }
+
+    /** Null for a browser session, and for a target that another upstream has: two upstreams may be one browser. */
+    @Nullable
+    Target found(TargetInfo info) {
+        if (Kind.of(info.type()) == Kind.BROWSER || link.hub.table.find(info.id()) != null) {
+            describe(info);
+            return find(info.id());
+        }
+        Target target = link.hub.table.add(link.name(), info);
+        if (target.kind() == Kind.FRAME) {
+            link.watcher.watch(target);
+        } else if (!target.kind().needsParent()) {
+            Candidate candidate =
+                    new Candidate(target, lastCreation, info.opener() == null ? null : find(info.opener()));
+            candidates.put(target, candidate);
+            Future<?> timer = link.hub.after(PATIENCE, () -> giveUpWaiting(candidate));
+            candidate.awaited.await(() -> timer.cancel(false));
+            if (target.kind() == Kind.TAB) {
+                linkTab(candidate);
+            }
+            settle();
+        }
+        return target;
+    }
+
+    private void linkTab(Candidate tab) {
+        tab.linking = true;
+        link.watcher.watchTab(tab.target, () -> {
+            tab.linking = false;
+            if (tab.target.mainPage() == null) {
+                tab.awaited.open();
+            }
+            settle();
+        });
+    }
+
+    private void giveUpWaiting(Candidate candidate) {
+        candidate.awaited.open();
+        link.hub.verdictsChanged();
+    }
+
+    void link(Target parent, Target child) {
+        if (child.parent() == null) {
+            link.hub.table.link(parent, child);
+            settle();
+        }
+    }
+
+    void remove(Target target) {
+        target.withDescendants().forEach(link.watcher::forget);
+        link.hub.table.remove(target);
+        settle();
+    }
+
+    /** Notes a {@code createTarget} in flight. The result takes the id in its reply, or null if it failed. */
+    Consumer<@Nullable TargetId> expect(Owner owner) {
+        long creation = ++lastCreation;
+        creations.add(creation);
+        return id -> {
+            creations.remove(creation);
+            Candidate candidate = id == null ? null : candidates.get(find(id));
+            if (candidate != null) {
+                candidate.claim = owner;
+            }
+            settle();
+        };
+    }
+
+    /** Whether it is still worth waiting for this target's verdict. */
+    boolean isAwaited(Target target) {
+        Candidate candidate = candidates.get(target.root());
+        return candidate != null && !candidate.awaited.isOpen();
+    }
+
+    /** Runs {@code task} when none of the targets known now is awaited. */
+    void whenSettled(Runnable task) {
+        Join join = new Join();
+        candidates.values().forEach(candidate -> candidate.awaited.await(join.fork()));
+        join.then(task);
+    }
+
+    /** Runs {@code task} when the target has a verdict or is gone, however long that takes. */
+    void whenJudged(TargetId id, Runnable task) {
+        Target target = find(id);
+        if (target != null && candidates.containsKey(target)) {
+            awaitingVerdict.computeIfAbsent(target, key -> new ArrayList<>()).add(task);
+        } else {
+            task.run();
+        }
+    }
+
+    /** Admits whatever can be admitted. What that sets off may call this again. */
+    void settle() {
+        unsettled = true;
+        if (settling) {
+            return;
+        }
+        settling = true;
+        try {
+            while (unsettled) {
+                unsettled = false;
+                admitReady();
+            }
+        } finally {
+            settling = false;
+        }
+    }
+
+    private void admitReady() {
+        for (Candidate candidate : List.copyOf(candidates.values())) {
+            if (candidate.target.parent() == null && candidate.target.owner() == null && isReady(candidate)) {
+                admit(candidate.target);
+            }
+        }
+        List<Candidate> done = candidates.values().stream()
+                .filter(candidate -> candidate.target.isRemoved() || candidate.target.owner() != null)
+                .toList();
+        done.forEach(candidate -> candidates.remove(candidate.target));
+        link.hub.verdictsChanged();
+        for (Candidate candidate : done) {
+            if (candidate.target.info().opener() != null) {
+                link.pauses.resumeUnlessAwaited(candidate.target);
+            }
+            candidate.awaited.open();
+            Objects.requireNonNullElse(awaitingVerdict.remove(candidate.target), List.<Runnable>of())
+                    .forEach(Runnable::run);
+        }
+    }
+
+    private boolean isReady(Candidate candidate) {
+        Target root = candidate.target;
+        if (root.isRemoved() || root.mainPage() == null || (root.kind() == Kind.PAGE && !hasNoTab(candidate))) {
+            return false;
+        }
+        Candidate page = candidates.getOrDefault(root.mainPage(), candidate);
+        long last = Math.max(candidate.lastCreation, page.lastCreation);
+        return root.kind() == Kind.WORKER || claimOf(root) != null || creations.floor(last) == null;
+    }
+
+    /** A page has no tab if none has named it by the time a later command is answered. */
+    private boolean hasNoTab(Candidate page) {
+        if (page.target.info().subtype() != null || candidates.values().stream().anyMatch(tab -> tab.linking)) {
+            return false;
+        }
+        if (!page.barrierSent) {
+            page.barrierSent = true;
+            link.root.call("Browser.getVersion", Json.object(), reply -> {
+                page.barrierPassed = true;
+                settle();
+            });
+        }
+        return page.barrierPassed;
+    }
+
+    private void admit(Target root) {
+        if (root.kind() == Kind.PAGE) {
+            link.watcher.watch(root);
+        }
+        link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
+    }
+
+    private Owner ownerOf(Target root, int depth) {
+        Owner known = root.owner() == null ? claimOf(root) : root.owner();
+        if (known != null) {
+            return known;
+        }
+        Owner byContext = link.hub.table.contexts().ownerOf(root.info().context());
+        Target opener = openerOf(root);
+        return byContext.equals(Owner.HOST) && opener != null && depth < LONGEST_OPENER_CHAIN
+                ? ownerOf(opener.root(), depth + 1)
+                : byContext;
+    }
+
+    /** {@code createTarget} names the page, or with {@code forTab} the tab. */
+    private @Nullable Owner claimOf(Target root) {
+        Candidate own = candidates.get(root);
+        Candidate page = candidates.get(root.mainPage());
+        return own != null && own.claim != null ? own.claim : page == null ? null : page.claim;
+    }
+
+    /** The opener was noted when the page appeared, since it may have closed by now. */
+    private @Nullable Target openerOf(Target root) {
+        Candidate page = candidates.get(root.mainPage());
+        if (page == null || page.opener != null) {
+            return page == null ? null : page.opener;
+        }
+        TargetId named = page.target.info().opener();
+        return named == null ? null : find(named);
+    }
+}

@@ -1,0 +1,154 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Reply;
+import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetInfo;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Lets a client have the sessions that Chromium attaches for it only when their target is visible.
+ *
+ * <p>Each attach parks until its target has a verdict. Chromium does not repeat an auto-attach, so the gate remembers
+ * those that it withheld, and attaches in Chromium's place when their target shows.
+ */
+final class AttachGate {
+    private final Client client;
+    private final Map<Session, Map<Target, Leg>> withheld = new LinkedHashMap<>();
+    private final Set<Latch> restoring = new HashSet<>();
+
+    AttachGate(Client client) {
+        this.client = client;
+    }
+
+    /** A child of {@code parent}, parked or open. */
+    static @Nullable Session child(Session parent, String id) {
+        for (Session child : parent.children) {
+            if (String.valueOf(child.id).equals(id)) {
+                return child;
+            }
+        }
+        return null;
+    }
+
+    void attached(Session parent, Leg leg, JsonNode params) {
+        TargetInfo info = TargetJson.read(params.path("targetInfo"));
+        SessionId id = new SessionId(Json.text(params, "sessionId", ""));
+        Target target = targetOf(parent, leg.link, info);
+        if (target == null || leg.link.legs.find(id) != null) {
+            leg.post("Target.detachFromTarget", Json.object().put("sessionId", id.value()));
+            return;
+        }
+        TargetSession session = new TargetSession(parent, leg, id, info.id(), target);
+        if (Json.flag(params, "waitingForDebugger")) {
+            leg.link.pauses.track(session);
+        }
+        client.outbox.park(
+                () -> session.state != Session.State.PARKED || !leg.link.admission.isAwaited(target),
+                () -> decide(parent, session, (ObjectNode) params));
+    }
+
+    private static @Nullable Target targetOf(Session parent, Link link, TargetInfo info) {
+        if (!Kind.of(info.type()).needsParent()) {
+            return link.admission.found(info);
+        }
+        link.admission.describe(info);
+        Target known = link.admission.find(info.id());
+        if (!(parent instanceof TargetSession above)) {
+            return known;
+        }
+        if (known != null && info.parent() == null) {
+            // Older browsers name no parent, but only the parent's session is auto-attached to a child.
+            link.admission.link(above.target, known);
+        }
+        return known == null ? above.target : known;
+    }
+
+    private void decide(Session parent, TargetSession session, ObjectNode params) {
+        if (session.state != Session.State.PARKED) {
+            return;
+        }
+        if (!client.view.shows(session.target)) {
+            withhold(session);
+            client.sessions.detach(session);
+            return;
+        }
+        client.sessions.open(session);
+        if (session.isOnItsTarget()) {
+            params.set("targetInfo", TargetJson.write(session.target, client));
+        }
+        client.outbox.event(parent, "Target.attachedToTarget", params);
+    }
+
+    void withhold(TargetSession session) {
+        Session parent = session.parent;
+        if (parent != null
+                && parent.state != Session.State.CLOSED
+                && session.origin != TargetSession.Origin.REQUESTED
+                && session.isOnItsTarget()
+                && !session.target.isRemoved()) {
+            withheld.computeIfAbsent(parent, key -> new HashMap<>()).put(session.target, session.parentLeg);
+        }
+    }
+
+    void returned(Target target) {
+        withheld.forEach((parent, targets) -> {
+            Leg leg = targets.remove(target);
+            if (leg != null && !leg.isClosed()) {
+                ObjectNode params =
+                        Json.object().put("targetId", target.id().value()).put("flatten", true);
+                Latch attached = new Latch();
+                restoring.add(attached);
+                leg.call("Target.attachToTarget", params, reply -> {
+                    mark(parent, reply, TargetSession.Origin.RESTORED);
+                    restoring.remove(attached);
+                    attached.open();
+                });
+            }
+        });
+    }
+
+    /** Runs {@code task} after the attaches that the gate is making, which clients expect before a tab's reply. */
+    void afterRestoring(Runnable task) {
+        Join join = new Join();
+        restoring.forEach(attached -> attached.await(join.fork()));
+        join.then(task);
+    }
+
+    /** Notes where the session that {@code reply} names came from, which its event did not say. */
+    static @Nullable TargetSession mark(Session parent, Reply reply, TargetSession.Origin origin) {
+        if (child(parent, Json.text(reply.result(), "sessionId", "")) instanceof TargetSession session) {
+            session.origin = origin;
+            return session;
+        }
+        return null;
+    }
+
+    /** Chromium detaches what it attached itself; this does the same for the gate's stand-ins. */
+    void autoAttachEnded(Session parent) {
+        forget(parent);
+        for (Session child : List.copyOf(parent.children)) {
+            if (child instanceof TargetSession session && session.origin == TargetSession.Origin.RESTORED) {
+                client.sessions.detach(session);
+            }
+        }
+    }
+
+    void forget(Session parent) {
+        withheld.remove(parent);
+    }
+
+    void forget(Target target) {
+        withheld.values().forEach(targets -> targets.remove(target));
+    }
+}

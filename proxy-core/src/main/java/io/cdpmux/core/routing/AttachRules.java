@@ -1,0 +1,149 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Params;
+import io.cdpmux.core.message.Reply;
+import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.Target;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The methods that begin and end sessions. */
+final class AttachRules {
+    private static final CdpError NOT_FLAT = CdpError.server(
+            "cdpmux has only flat sessions: attach with flatten: true, and put sessionId on each message");
+
+    private AttachRules() {}
+
+    static void refuseNonFlat(Request request) {
+        request.fail(NOT_FLAT);
+    }
+
+    static void setAutoAttach(Request request) {
+        Params params = request.params();
+        boolean on = params.bool("autoAttach");
+        params.bool("waitForDebuggerOnStart");
+        TargetFilter.read(params, TargetFilter.DEFAULT);
+        if (!params.optionalBool("flatten") && on) {
+            throw (request.session instanceof BrowserSession
+                            ? CdpError.invalidParams(
+                                    "Only flatten protocol is supported with browser level auto-attach")
+                            : NOT_FLAT)
+                    .exception();
+        }
+        if (!on) {
+            request.client().gate.autoAttachEnded(request.session);
+        }
+        if (request.session instanceof BrowserSession browser) {
+            setAutoAttach(request, browser);
+        } else {
+            request.forward(request.session.leg());
+        }
+    }
+
+    private static void setAutoAttach(Request request, BrowserSession session) {
+        ObjectNode before = session.autoAttach;
+        session.autoAttach = request.params().json();
+        List<Reply> refusals = new ArrayList<>();
+        Join join = new Join();
+        for (Leg leg : session.legs()) {
+            Runnable answered = join.fork();
+            request.ask(leg, reply -> {
+                // An upstream that was lost gets the setting when it is back.
+                if (!reply.ok() && !leg.isClosed()) {
+                    refusals.add(reply);
+                    session.autoAttach = before;
+                }
+                answered.run();
+            });
+        }
+        join.then(() -> request.reply(refusals.isEmpty() ? Reply.success(Json.object()) : refusals.get(0)));
+    }
+
+    static void attachToTarget(Request request) {
+        Client client = request.client();
+        boolean browser = request.params().string("targetId").equals(client.hub.browserId.value());
+        Target target = browser ? null : TabRules.named(request);
+        if (!request.params().optionalBool("flatten")) {
+            throw NOT_FLAT.exception();
+        }
+        if (target == null) {
+            attachToBrowserTarget(request);
+            return;
+        }
+        Leg leg = request.session.legOn(TabRules.linkOf(client, target));
+        Session parent = request.session.legs().contains(leg) ? request.session : client.root;
+        request.ask(leg, reply -> {
+            TargetSession session = AttachGate.mark(parent, reply, TargetSession.Origin.REQUESTED);
+            client.outbox.inOrder(() -> {
+                boolean rejected = reply.ok() && (session == null || session.state != Session.State.OPEN);
+                request.replyNow(rejected ? Reply.failure(CdpError.NO_TARGET) : reply);
+            });
+        });
+    }
+
+    static void attachToBrowserTarget(Request request) {
+        Client client = request.client();
+        SessionId id =
+                new SessionId(UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT));
+        BrowserSession session = new BrowserSession(client, id, request.session);
+        client.sessions.enrol(session);
+        Join join = new Join();
+        client.links().forEach(link -> session.openLeg(link, join.fork()));
+        join.then(
+                client.hub,
+                Client.LEG_WAIT,
+                () -> client.outbox.inOrder(() -> {
+                    if (session.state == Session.State.PARKED) {
+                        client.sessions.open(session);
+                        ObjectNode result = Json.object().put("sessionId", id.value());
+                        ObjectNode event = result.deepCopy().set("targetInfo", TargetJson.browser(client.hub));
+                        client.outbox.event(
+                                request.session, "Target.attachedToTarget", event.put("waitingForDebugger", false));
+                        request.replyNow(Reply.success(result));
+                    }
+                }));
+    }
+
+    static void detachFromTarget(Request request) {
+        Session child = childToDetach(request);
+        if (child instanceof TargetSession session) {
+            request.forward(session.parentLeg, Json.object().put("sessionId", String.valueOf(session.id)));
+        } else {
+            request.client().outbox.inOrder(() -> request.client().sessions.detach(child));
+            request.succeed();
+        }
+    }
+
+    private static Session childToDetach(Request request) {
+        String id = request.params().optionalString("sessionId");
+        String target = request.params().optionalString("targetId");
+        if (id == null && target == null) {
+            throw CdpError.invalidParams("Session id must be specified").exception();
+        }
+        List<Session> named = request.session.children.stream()
+                .filter(child -> child.state == Session.State.OPEN)
+                .filter(child ->
+                        id == null ? child.targetId().value().equals(target) : id.equals(String.valueOf(child.id)))
+                .toList();
+        if (named.size() > 1) {
+            throw CdpError.server("Multiple sessions attached, specify id.").exception();
+        }
+        if (named.isEmpty()) {
+            throw CdpError.invalidParams(id == null ? "No session for given target id" : "No session with given id")
+                    .exception();
+        }
+        return named.get(0);
+    }
+
+    static void resume(Request request) {
+        if (request.session instanceof TargetSession session) {
+            session.paused = false;
+        }
+        request.forward(request.session.leg());
+    }
+}

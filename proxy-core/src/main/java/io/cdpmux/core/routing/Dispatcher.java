@@ -1,0 +1,46 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.CdpException;
+import io.cdpmux.core.message.Command;
+import io.cdpmux.core.message.CommandParser;
+import io.cdpmux.core.message.Parsed;
+import io.netty.buffer.ByteBuf;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Hands each of a client's messages to the rule for its method, and sees that a failure becomes its reply. */
+final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    private Dispatcher() {}
+
+    /** False if the message must wait, and be dispatched again when the client's inbox is no longer held. */
+    static boolean dispatch(Client client, ByteBuf bytes, int index, int length) {
+        Parsed parsed = CommandParser.parse(bytes, index, length);
+        if (parsed instanceof Parsed.Malformed malformed) {
+            client.outbox.error(malformed.id(), malformed.error());
+            return true;
+        }
+        Command command = (Command) parsed;
+        Session session = command.session() == null ? client.root : client.sessions.find(command.session());
+        if (session == null) {
+            client.outbox.error(command.id(), CdpError.NO_SESSION);
+            return true;
+        }
+        Rule rule = MethodTable.find(command.method());
+        if (rule.reach() != Reach.TABLE && client.inbox.awaitsFirstBrowser()) {
+            return false;
+        }
+        Request request = new Request(session, command);
+        try {
+            rule.handler().accept(request);
+        } catch (CdpException e) {
+            request.fail(e.error());
+        } catch (RuntimeException e) {
+            LOG.error("{} of {} failed", LogText.of(command.method()), client, e);
+            request.fail(new CdpError(-32603, "Internal error in cdpmux; see its log", null));
+        }
+        return true;
+    }
+}

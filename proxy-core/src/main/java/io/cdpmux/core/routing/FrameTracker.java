@@ -1,0 +1,92 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Envelope;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Frames;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.url.Url;
+import io.netty.buffer.ByteBuf;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import tools.jackson.databind.JsonNode;
+
+/** Keeps the table's account of one page's or frame target's frames, from the watcher's session on it. */
+final class FrameTracker implements Leg.Events {
+    private static final Url BLANK = Url.parse("");
+
+    private final Link link;
+    private final Target holder;
+
+    FrameTracker(Link link, Target holder) {
+        this.link = link;
+        this.holder = holder;
+    }
+
+    @Override
+    public void event(Leg leg, ByteBuf bytes, int index, int length) {
+        Supplier<JsonNode> params = () -> Json.parse(bytes, index, length).path("params");
+        switch (Envelope.method(bytes, index, length)) {
+            case "Page.frameAttached" -> change(frames -> frames.commit(frameId(params.get()), BLANK));
+            case "Page.frameDetached" -> change(frames -> frames.remove(frameId(params.get())));
+            case "Page.frameNavigated" -> navigated(leg, params.get());
+            case "Page.navigatedWithinDocument" -> {
+                JsonNode moved = params.get();
+                change(frames -> frames.commit(frameId(moved), Url.parse(Json.text(moved, "url", ""))));
+            }
+            default -> {}
+        }
+    }
+
+    private void navigated(Leg leg, JsonNode params) {
+        JsonNode frame = params.path("frame");
+        String id = Json.text(frame, "id", "");
+        if (!id.equals(holder.id().value())) {
+            change(frames -> frames.commit(id, urlOf(frame)));
+            return;
+        }
+        // A page from the back/forward cache brings its frames along, with no events for them.
+        boolean restored = "BackForwardCacheRestore".equals(Json.text(params, "type"));
+        change(frames -> {
+            frames.replace(Map.of(id, urlOf(frame)));
+            if (restored) {
+                frames.forget();
+            }
+        });
+        if (restored) {
+            list(leg, () -> {});
+        }
+    }
+
+    /** Asks for all frames. A paused or hung page answers late or never, so nothing may depend on {@code done} alone. */
+    void list(Leg leg, Runnable done) {
+        leg.call("Page.getFrameTree", Json.object(), reply -> {
+            if (reply.ok()) {
+                Map<String, Url> found = new HashMap<>();
+                collect(reply.body().path("frameTree"), found);
+                change(frames -> frames.replace(found));
+            }
+            done.run();
+        });
+    }
+
+    private static void collect(JsonNode tree, Map<String, Url> found) {
+        found.put(Json.text(tree.path("frame"), "id", ""), urlOf(tree.path("frame")));
+        tree.path("childFrames").forEach(child -> collect(child, found));
+    }
+
+    /** An error page counts as the URL that failed. A frame that has loaded nothing yet gives a lone colon. */
+    static Url urlOf(JsonNode frame) {
+        String url = Json.text(frame, "unreachableUrl", Json.text(frame, "url", ""));
+        return url.equals(":") ? BLANK : Url.parse(url);
+    }
+
+    private static String frameId(JsonNode params) {
+        return Json.text(params, "frameId", "");
+    }
+
+    private void change(Consumer<Frames> change) {
+        link.hub.table.changeFrames(holder, change);
+    }
+}

@@ -1,0 +1,83 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.table.TargetId;
+import io.cdpmux.table.TargetTable;
+import io.netty.util.concurrent.EventExecutor;
+import io.netty.util.concurrent.Future;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** What all parts of one router share. */
+final class Hub {
+    /** How long a client's commands wait for the upstreams' first dials, and for the first browser. */
+    static final Duration FIRST_WAIT = Duration.ofSeconds(30);
+
+    final EventExecutor loop;
+    final Limits limits;
+    final Flusher flusher;
+    final TargetTable table = new TargetTable();
+    final Map<String, ListenerSpec> listeners = new LinkedHashMap<>();
+    final List<Upstream> upstreams = new ArrayList<>();
+    final Set<Client> clients = new LinkedHashSet<>();
+
+    /** The outboxes that wait for a verdict. */
+    final Set<Outbox> parked = new LinkedHashSet<>();
+
+    /** The one browser target that clients see, whatever the number of upstreams. */
+    final TargetId browserId = new TargetId(UUID.randomUUID().toString());
+
+    final Latch firstDials = new Latch();
+    final Latch firstBrowser = new Latch();
+    private long clientNumbers;
+
+    Hub(EventExecutor loop, List<ListenerSpec> listeners, Limits limits) {
+        this.loop = loop;
+        this.limits = limits;
+        this.flusher = new Flusher(loop);
+        listeners.forEach(listener -> this.listeners.put(listener.name(), listener));
+    }
+
+    long nextClientNumber() {
+        return ++clientNumbers;
+    }
+
+    Future<?> after(Duration delay, Runnable task) {
+        return loop.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** The links that have answered, in the order of the configuration. */
+    List<Link> links() {
+        List<Link> links = new ArrayList<>(upstreams.size());
+        for (Upstream upstream : upstreams) {
+            Link link = upstream.link();
+            if (link != null) {
+                links.add(link);
+            }
+        }
+        return links;
+    }
+
+    @Nullable
+    Link link(String upstream) {
+        for (Upstream each : upstreams) {
+            if (each.name().equals(upstream)) {
+                return each.link();
+            }
+        }
+        return null;
+    }
+
+    void verdictsChanged() {
+        if (!parked.isEmpty()) {
+            List.copyOf(parked).forEach(Outbox::drain);
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Envelope;
+import io.cdpmux.core.message.SessionId;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.util.collection.LongObjectHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A link's real sessions, found by id or, without allocating, by the tail of a message. */
+final class Legs {
+    private final Map<SessionId, Leg> byId = new LinkedHashMap<>();
+    private final LongObjectHashMap<Leg> byHash = new LongObjectHashMap<>();
+
+    void add(Leg leg) {
+        byId.put(Objects.requireNonNull(leg.id), leg);
+        if (hasUsualId(leg)) {
+            byHash.put(Envelope.sessionHash(leg.tail, 0), leg);
+        }
+    }
+
+    void remove(Leg leg) {
+        if (byId.remove(leg.id, leg) && hasUsualId(leg)) {
+            byHash.remove(Envelope.sessionHash(leg.tail, 0));
+        }
+    }
+
+    @Nullable
+    Leg find(SessionId id) {
+        return byId.get(id);
+    }
+
+    /** Null sends the message down the slow path, which also copes with two ids of one hash. */
+    @Nullable
+    Leg findByTail(ByteBuf bytes, int tail) {
+        Leg leg = byHash.get(Envelope.sessionHash(bytes, tail));
+        return leg != null && ByteBufUtil.equals(bytes, tail, leg.tail, 0, Envelope.TAIL_BYTES) ? leg : null;
+    }
+
+    List<Leg> all() {
+        return List.copyOf(byId.values());
+    }
+
+    private static boolean hasUsualId(Leg leg) {
+        return leg.tail.readableBytes() == Envelope.TAIL_BYTES;
+    }
+}

@@ -1,0 +1,185 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.link.Receiver;
+import io.cdpmux.core.message.Assembler;
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Envelope;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Reply;
+import io.cdpmux.core.message.SessionId;
+import io.netty.buffer.ByteBuf;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Sends each message of an upstream to its leg or call, parsing only what is not in Chromium's key order. */
+final class LinkReader implements Receiver {
+    private static final Logger LOG = LoggerFactory.getLogger(LinkReader.class);
+
+    /** A reply that grows past this is passed on as it arrives. */
+    private static final int STREAM_BYTES = 2 << 20;
+
+    /** Above what Chromium sends, so that only a broken upstream meets it. */
+    private static final int LARGEST_BYTES = 512 << 20;
+
+    private final Link link;
+    private final Assembler assembler = new Assembler();
+    private @Nullable Outbox streamingTo;
+
+    LinkReader(Link link) {
+        this.link = link;
+    }
+
+    @Override
+    public void read(ByteBuf bytes, int index, int length, boolean last) {
+        if (link.isClosed()) {
+            return;
+        }
+        Outbox stream = streamingTo;
+        if (stream != null) {
+            streamingTo = last ? null : stream;
+            stream.stream(bytes, index, length, last);
+        } else if (last && assembler.size() == 0) {
+            message(bytes, index, length);
+        } else {
+            collect(bytes, index, length, last);
+        }
+    }
+
+    private void collect(ByteBuf bytes, int index, int length, boolean last) {
+        int before = assembler.size();
+        if (length > LARGEST_BYTES - before) {
+            link.close("it sent a message of more than " + (LARGEST_BYTES >> 20) + " MiB");
+            return;
+        }
+        assembler.add(bytes, index, length);
+        if (last || (before < STREAM_BYTES && assembler.size() >= STREAM_BYTES)) {
+            ByteBuf taken = assembler.take();
+            try {
+                if (last) {
+                    message(taken, 0, taken.readableBytes());
+                } else if (!beginStream(taken)) {
+                    assembler.add(taken, 0, taken.readableBytes());
+                }
+            } finally {
+                taken.release();
+            }
+        }
+    }
+
+    /** Only a target session's reply can stream: its id passes through, so nothing after the head changes. */
+    private boolean beginStream(ByteBuf start) {
+        int size = start.readableBytes();
+        Call call = link.calls.find(Envelope.replyId(start, 0, size));
+        Request request = call == null ? null : call.request;
+        if (call == null
+                || request == null
+                || !call.leg.tail.equals(request.session.tail)
+                || !request.client().outbox.canStream()
+                || !request.finish()) {
+            return false;
+        }
+        link.calls.remove(call);
+        Outbox outbox = request.client().outbox;
+        ByteBuf head = Envelope.replyHead(request.id());
+        int body = Envelope.afterId(start, 0, size);
+        outbox.stream(head, 0, head.readableBytes(), false);
+        outbox.stream(start, body, size - body, false);
+        streamingTo = outbox;
+        return true;
+    }
+
+    private void message(ByteBuf bytes, int index, int length) {
+        try {
+            if (Envelope.isEvent(bytes, index, length)) {
+                event(bytes, index, length);
+            } else {
+                reply(bytes, index, length);
+            }
+        } catch (JacksonException e) {
+            LOG.warn("upstream {} sent a message that is not JSON", link.name());
+            Call call = link.calls.find(Envelope.replyId(bytes, index, length));
+            if (call != null) {
+                link.calls.complete(call, Reply.failure(CdpError.server("The upstream's reply could not be read")));
+            }
+        } catch (RuntimeException e) {
+            // Half a change may have been made, so the table can no longer be trusted for this upstream.
+            LOG.error("a message of upstream {} could not be handled", link.name(), e);
+            link.close("an internal error; see the log");
+        }
+    }
+
+    private void event(ByteBuf bytes, int index, int length) {
+        Leg leg = Envelope.hasTail(bytes, index, length)
+                ? link.legs.findByTail(bytes, index + length - Envelope.TAIL_BYTES)
+                : null;
+        if (leg != null) {
+            leg.events.event(leg, bytes, index, length);
+        } else {
+            parsed(Json.parse(bytes, index, length));
+        }
+    }
+
+    private void reply(ByteBuf bytes, int index, int length) {
+        int id = Envelope.replyId(bytes, index, length);
+        Call call = link.calls.find(id);
+        if (call != null && call.request != null && Envelope.hasTail(bytes, index, length)) {
+            link.calls.remove(call);
+            int body = Envelope.afterId(bytes, index, length);
+            call.request.relay(bytes, body, index + length - Envelope.TAIL_BYTES - body);
+        } else if (call != null || (id == Envelope.NO_ID && length > 0)) {
+            parsed(Json.parse(bytes, index, length));
+        }
+    }
+
+    private void parsed(JsonNode message) {
+        String method = Json.text(message, "method");
+        String session = Json.text(message, "sessionId", "");
+        if (message.path("id").isInt()) {
+            Call call = link.calls.find(message.get("id").intValue());
+            if (call != null) {
+                link.calls.complete(call, Reply.of(message));
+            }
+        } else if (method == null) {
+            LOG.warn("upstream {} sent a message with neither id nor method", link.name());
+        } else if (session.isEmpty()) {
+            link.control.event(method, message.path("params"));
+        } else {
+            Leg leg = link.legs.find(new SessionId(session));
+            if (leg != null) {
+                ObjectNode ordered = Json.object().put("method", method);
+                ordered.set("params", message.has("params") ? message.get("params") : Json.object());
+                ByteBuf bytes = Json.bytes(ordered.put("sessionId", session));
+                leg.events.event(leg, bytes, 0, bytes.readableBytes());
+            }
+        }
+    }
+
+    @Override
+    public void readComplete() {
+        link.hub.flusher.flush();
+    }
+
+    @Override
+    public void drained() {
+        link.drained();
+    }
+
+    @Override
+    public void inputEnded() {
+        link.close("the browser closed the connection");
+    }
+
+    @Override
+    public void closed(String reason) {
+        assembler.clear();
+        if (streamingTo != null) {
+            streamingTo.breakStream("upstream " + link.name() + " was lost in the middle of a large reply");
+            streamingTo = null;
+        }
+        link.close(reason);
+    }
+}

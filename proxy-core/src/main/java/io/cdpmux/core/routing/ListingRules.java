@@ -1,0 +1,106 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Reply;
+import io.cdpmux.table.ContextId;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetId;
+import java.time.Duration;
+import java.util.function.Supplier;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The methods that the table answers. */
+final class ListingRules {
+    /** Past this, a listing gives what the table has. */
+    private static final Duration REFRESH_WAIT = Duration.ofSeconds(1);
+
+    private ListingRules() {}
+
+    static void getVersion(Request request) {
+        request.answer(request.session.link().control.version());
+    }
+
+    static void setDiscoverTargets(Request request) {
+        Client client = request.client();
+        boolean discover = request.params().bool("discover");
+        TargetFilter filter = TargetFilter.read(request.params(), TargetFilter.DEFAULT);
+        if (!discover && !request.params().optionalArray("filter").isEmpty()) {
+            throw CdpError.invalidParams("Filter should not be present with `discover` is off")
+                    .exception();
+        }
+        if (!discover) {
+            client.announcer.stop(request.session);
+            request.succeed();
+            return;
+        }
+        // Later commands wait: a setAutoAttach that overtook this would attach targets not yet announced.
+        Runnable release = client.inbox.hold();
+        refresh(client, () -> {
+            if (request.session.state == Session.State.OPEN) {
+                client.announcer.start(request.session, filter);
+            }
+            request.succeed();
+            release.run();
+        });
+    }
+
+    static void getTargets(Request request) {
+        Client client = request.client();
+        TargetFilter filter = TargetFilter.read(request.params(), client.announcer.filterOf(request.session));
+        answerFresh(request, () -> {
+            ObjectNode result = Json.object();
+            ArrayNode infos = result.putArray("targetInfos");
+            for (Target target : client.view.targets()) {
+                if (filter.matches(target.info().type())) {
+                    infos.add(TargetJson.write(target, client));
+                }
+            }
+            return Reply.success(result);
+        });
+    }
+
+    static void getTargetInfo(Request request) {
+        Client client = request.client();
+        String named = request.params().optionalString("targetId");
+        TargetId id = named == null ? request.session.targetId() : new TargetId(named);
+        if (id.equals(client.hub.browserId)) {
+            request.answer(TargetJson.wrap(TargetJson.browser(client.hub)));
+            return;
+        }
+        answerFresh(request, () -> {
+            Target target = client.view.find(id);
+            return target == null
+                    ? Reply.failure(CdpError.NO_TARGET)
+                    : Reply.success(TargetJson.wrap(TargetJson.write(target, client)));
+        });
+    }
+
+    static void getBrowserContexts(Request request) {
+        Client client = request.client();
+        answerFresh(request, () -> {
+            ObjectNode result = Json.object();
+            ArrayNode ids = result.putArray("browserContextIds");
+            client.hub
+                    .table
+                    .contexts()
+                    .visibleTo(client.viewer())
+                    .forEach(each -> ids.add(each.id().value()));
+            ContextId usual =
+                    client.links().isEmpty() ? null : client.home().control.defaultContext();
+            return Reply.success(usual == null ? result : result.put("defaultBrowserContextId", usual.value()));
+        });
+    }
+
+    /** The reply is made when it is written, so that it agrees with the events around it. */
+    private static void answerFresh(Request request, Supplier<Reply> reply) {
+        refresh(request.client(), () -> request.client().outbox.inOrder(() -> request.replyNow(reply.get())));
+    }
+
+    private static void refresh(Client client, Runnable done) {
+        Join join = new Join();
+        client.links().forEach(link -> link.control.refresh(join.fork()));
+        join.then(client.hub, REFRESH_WAIT, done);
+    }
+}

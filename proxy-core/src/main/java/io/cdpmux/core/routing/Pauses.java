@@ -1,0 +1,84 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Target;
+import io.netty.util.concurrent.Future;
+import java.util.HashMap;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Sees to it that a target which waits for a debugger does not wait for ever.
+ *
+ * <p>Resuming a tab does not resume its page, and a paused popup freezes its opener. So the watcher resumes the page
+ * when no waiting client is left to do it, and at the deadline.
+ */
+final class Pauses {
+    static final String RESUME = "Runtime.runIfWaitingForDebugger";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Pauses.class);
+
+    private final Link link;
+
+    /** Sessions that were attached to a waiting target, from then until the deadline, whether resumed or not. */
+    private final Map<Target, Map<TargetSession, Future<?>>> waiting = new HashMap<>();
+
+    Pauses(Link link) {
+        this.link = link;
+    }
+
+    void track(TargetSession session) {
+        session.paused = true;
+        waiting.computeIfAbsent(session.target, key -> new HashMap<>())
+                .put(session, link.hub.after(link.hub.limits.pause(), () -> expire(session)));
+    }
+
+    /** The session was rejected or has closed. */
+    void release(TargetSession session) {
+        if (untrack(session)) {
+            resumeUnlessAwaited(session.target);
+        }
+    }
+
+    void resumeUnlessAwaited(Target target) {
+        Target page = target.kind() == Kind.TAB ? target.mainPage() : target;
+        if (page != null
+                && page.kind() == Kind.PAGE
+                && !waiting.containsKey(page)
+                && !waiting.containsKey(page.root())) {
+            resume(page);
+        }
+    }
+
+    private void expire(TargetSession session) {
+        untrack(session);
+        if (session.paused) {
+            session.paused = false;
+            session.leg.post(RESUME, Json.object());
+            LOG.warn("{} kept {} paused past the deadline, so it was resumed", session.client, session.targetId);
+        }
+        Target page = session.target.mainPage();
+        if (session.target.kind() == Kind.TAB && page != null) {
+            resume(page);
+        }
+    }
+
+    private void resume(Target page) {
+        link.watcher.withLeg(page, leg -> leg.post(RESUME, Json.object()));
+    }
+
+    private boolean untrack(TargetSession session) {
+        Map<TargetSession, Future<?>> sessions = waiting.get(session.target);
+        Future<?> timer = sessions == null ? null : sessions.remove(session);
+        if (sessions == null || timer == null) {
+            return false;
+        }
+        timer.cancel(false);
+        if (sessions.isEmpty()) {
+            waiting.remove(session.target);
+        }
+        return true;
+    }
+}

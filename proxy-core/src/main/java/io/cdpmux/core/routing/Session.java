@@ -1,0 +1,58 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Envelope;
+import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.TargetId;
+import io.netty.buffer.ByteBuf;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A session as its client knows it. Behind it are real sessions, its legs, which no other client shares. */
+abstract sealed class Session permits BrowserSession, TargetSession {
+    enum State {
+        /** The upstream has attached it, and the client has not been told. */
+        PARKED,
+        OPEN,
+        CLOSED
+    }
+
+    final Client client;
+
+    /** Null for a client's root, as is {@link #parent}. */
+    final @Nullable SessionId id;
+
+    final @Nullable Session parent;
+    final ByteBuf tail;
+    final Set<Session> children = new LinkedHashSet<>();
+    final Set<Request> requests = new LinkedHashSet<>();
+    State state = State.PARKED;
+
+    Session(Client client, @Nullable SessionId id, @Nullable Session parent) {
+        this.client = client;
+        this.id = id;
+        this.parent = parent;
+        this.tail = Envelope.tail(id);
+        if (parent != null) {
+            parent.children.add(this);
+        }
+    }
+
+    abstract TargetId targetId();
+
+    abstract List<Leg> legs();
+
+    /** The link for a command that names none. */
+    abstract Link link();
+
+    /** The leg that carries this session's commands for {@code link}. */
+    abstract Leg legOn(Link link);
+
+    /** The leg for a command that only a browser session takes properly. */
+    abstract Leg browserLegOn(Link link);
+
+    Leg leg() {
+        return legOn(link());
+    }
+}

@@ -1,0 +1,66 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Envelope;
+import io.cdpmux.core.message.Json;
+import io.netty.buffer.ByteBuf;
+import tools.jackson.databind.JsonNode;
+
+/** The events of one leg of a client's session. Nearly all pass as they are; the rest are parsed. */
+final class SessionEvents implements Leg.Events {
+    private static final long TARGET = Envelope.word("Target._") >>> 8;
+    private static final long INSPECTOR = Envelope.word("Inspector");
+
+    private final Session session;
+
+    SessionEvents(Session session) {
+        this.session = session;
+    }
+
+    @Override
+    public void event(Leg leg, ByteBuf bytes, int index, int length) {
+        long word = Envelope.methodWord(bytes, index);
+        if (word >>> 8 == TARGET) {
+            targetEvent(
+                    leg,
+                    Envelope.method(bytes, index, length),
+                    Json.parse(bytes, index, length).path("params"));
+            return;
+        }
+        Outbox outbox = session.client.outbox;
+        if (outbox.isFlowing()) {
+            write(leg, bytes, index, length);
+        } else {
+            outbox.defer(bytes, index, length, kept -> write(leg, kept, 0, length));
+        }
+        if (word == INSPECTOR && Envelope.method(bytes, index, length).equals("Inspector.targetCrashed")) {
+            // Chromium would leave these unanswered until a reload.
+            leg.failCalls(CdpError.server("Target crashed"));
+        }
+    }
+
+    private void write(Leg leg, ByteBuf bytes, int index, int length) {
+        if (session.state != Session.State.OPEN) {
+            return;
+        }
+        Outbox outbox = session.client.outbox;
+        if (session instanceof TargetSession) {
+            outbox.write(bytes, index, length, true);
+        } else {
+            outbox.write(bytes, index, length - leg.tail.readableBytes(), false);
+            outbox.write(session.tail, true);
+        }
+    }
+
+    /** Discovery is the table's, so no other event of this domain is a client's to hear. */
+    private void targetEvent(Leg leg, String method, JsonNode params) {
+        if (method.equals("Target.attachedToTarget")) {
+            session.client.gate.attached(session, leg, params);
+        } else if (method.equals("Target.detachedFromTarget")) {
+            Session child = AttachGate.child(session, Json.text(params, "sessionId", ""));
+            if (child != null) {
+                session.client.outbox.inOrder(() -> session.client.sessions.detached(child));
+            }
+        }
+    }
+}

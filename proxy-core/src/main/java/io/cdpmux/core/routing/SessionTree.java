@@ -1,0 +1,158 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Reply;
+import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Target;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One client's sessions, and the ways in which they end. */
+final class SessionTree {
+    private static final Duration RESUME_WAIT = Duration.ofSeconds(1);
+
+    private final Client client;
+    private final Map<SessionId, Session> byId = new HashMap<>();
+    private final Map<Target, Set<TargetSession>> byTarget = new HashMap<>();
+    private final Set<BrowserSession> browserSessions = new LinkedHashSet<>();
+
+    SessionTree(Client client) {
+        this.client = client;
+    }
+
+    /** An open session of this client. Another client's is as unknown as one that never was. */
+    @Nullable
+    Session find(SessionId id) {
+        return byId.get(id);
+    }
+
+    List<BrowserSession> browserSessions() {
+        return List.copyOf(browserSessions);
+    }
+
+    List<TargetSession> on(Target target) {
+        return List.copyOf(byTarget.getOrDefault(target, Set.of()));
+    }
+
+    boolean isAttached(Target target) {
+        return byTarget.containsKey(target);
+    }
+
+    /** Has upstreams that come up give this session a leg, though the client may not know of it yet. */
+    void enrol(BrowserSession session) {
+        browserSessions.add(session);
+    }
+
+    void open(Session session) {
+        session.state = Session.State.OPEN;
+        if (session.id != null) {
+            byId.put(session.id, session);
+        }
+        if (session instanceof BrowserSession browser) {
+            enrol(browser);
+        } else if (session instanceof TargetSession on) {
+            boolean first = !isAttached(on.target);
+            byTarget.computeIfAbsent(on.target, key -> new LinkedHashSet<>()).add(on);
+            if (first) {
+                client.announcer.changed(on.target);
+            }
+        }
+    }
+
+    /** The upstream has detached the session. As in Chromium, its children end without events. */
+    void detached(Session session) {
+        close(session, false);
+    }
+
+    /** Detaches a session upstream, and ends it as if the upstream had. */
+    void detach(Session session) {
+        dismiss(session);
+        close(session, false);
+    }
+
+    /** Takes a session from the client, with an event for each below it, from the deepest up. */
+    void withdraw(Session session) {
+        dismiss(session);
+        close(session, true);
+    }
+
+    private void dismiss(Session session) {
+        if (session.state == Session.State.CLOSED) {
+            return;
+        }
+        // A service worker that is detached before its resume is answered never starts. A page must lose its client
+        // at once, though, since it may be on its way to a hidden URL; and a detach is enough to start it.
+        boolean mayWait = !(session instanceof TargetSession on)
+                || on.target.kind() == Kind.WORKER
+                || on.target.kind() == Kind.DEPENDENT;
+        Join resumed = new Join();
+        resumePaused(session, mayWait ? resumed : new Join());
+        List<Leg> legs = session.legs();
+        resumed.then(client.hub, RESUME_WAIT, () -> {
+            for (Leg leg : legs) {
+                (session instanceof TargetSession on ? on.parentLeg : leg.link.root).detach(leg);
+            }
+        });
+    }
+
+    private static void resumePaused(Session session, Join resumed) {
+        if (session instanceof TargetSession on && on.paused && on.target.kind() != Kind.TAB) {
+            on.paused = false;
+            on.leg.callWithin(RESUME_WAIT, Pauses.RESUME, on.target.kind() == Kind.PAGE ? () -> {} : resumed.fork());
+        }
+        session.children.forEach(child -> resumePaused(child, resumed));
+    }
+
+    private void close(Session session, boolean announceChildren) {
+        close(session, true, announceChildren);
+    }
+
+    private void close(Session session, boolean announce, boolean announceChildren) {
+        if (session.state == Session.State.CLOSED) {
+            return;
+        }
+        boolean wasOpen = session.state == Session.State.OPEN;
+        session.state = Session.State.CLOSED;
+        for (Session child : List.copyOf(session.children)) {
+            close(child, announceChildren, announceChildren);
+        }
+        forget(session);
+        Session parent = session.parent;
+        if (parent != null) {
+            parent.children.remove(session);
+            if (announce && wasOpen) {
+                ObjectNode params = Json.object()
+                        .put("sessionId", String.valueOf(session.id))
+                        .put("targetId", session.targetId().value());
+                client.outbox.event(parent, "Target.detachedFromTarget", params);
+            }
+        }
+        // After the event, so that clients take these errors for a closed target.
+        List.copyOf(session.requests).forEach(request -> request.replyNow(Reply.failure(CdpError.NO_SESSION)));
+        session.legs().forEach(leg -> leg.close(CdpError.NO_SESSION));
+    }
+
+    private void forget(Session session) {
+        byId.remove(session.id, session);
+        client.announcer.stop(session);
+        client.gate.forget(session);
+        if (session instanceof BrowserSession browser) {
+            browserSessions.remove(browser);
+        } else if (session instanceof TargetSession on) {
+            on.leg.link.pauses.release(on);
+            Set<TargetSession> siblings = byTarget.get(on.target);
+            if (siblings != null && siblings.remove(on) && siblings.isEmpty()) {
+                byTarget.remove(on.target);
+                client.announcer.changed(on.target);
+            }
+        }
+    }
+}

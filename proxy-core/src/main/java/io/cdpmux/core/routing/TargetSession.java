@@ -1,0 +1,65 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetId;
+import java.util.List;
+
+/** A session on a tab, page, frame or worker. It is one real session, and keeps that session's id. */
+final class TargetSession extends Session {
+    enum Origin {
+        /** Chromium's auto-attach, as far as is known. */
+        AUTOMATIC,
+        /** The client's {@code attachToTarget}. */
+        REQUESTED,
+        /** cdpmux's stand-in for an auto-attach, when a target returned. */
+        RESTORED
+    }
+
+    final Leg leg;
+    final Leg parentLeg;
+    final TargetId targetId;
+
+    /** Whose verdict it follows: its own target's, or its parent's for a worklet that discovery never lists. */
+    final Target target;
+
+    Origin origin = Origin.AUTOMATIC;
+    boolean paused;
+
+    TargetSession(Session parent, Leg parentLeg, SessionId id, TargetId targetId, Target target) {
+        super(parent.client, id, parent);
+        this.parentLeg = parentLeg;
+        this.targetId = targetId;
+        this.target = target;
+        this.leg = parentLeg.link.openLeg(id, new SessionEvents(this));
+    }
+
+    boolean isOnItsTarget() {
+        return target.id().equals(targetId);
+    }
+
+    @Override
+    TargetId targetId() {
+        return targetId;
+    }
+
+    @Override
+    List<Leg> legs() {
+        return List.of(leg);
+    }
+
+    @Override
+    Link link() {
+        return leg.link;
+    }
+
+    @Override
+    Leg legOn(Link link) {
+        return link == leg.link ? leg : browserLegOn(link);
+    }
+
+    @Override
+    Leg browserLegOn(Link link) {
+        return client.root.legOn(link);
+    }
+}
