@@ -1,0 +1,84 @@
+package io.cdpmux.cli;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.cdpmux.core.link.Dialer;
+import io.cdpmux.core.routing.Limits;
+import io.cdpmux.core.routing.ListenerSpec;
+import io.cdpmux.core.routing.Router;
+import io.cdpmux.core.routing.UpstreamSpec;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Scope;
+import io.cdpmux.table.url.UrlRules;
+import io.cdpmux.transport.Transports;
+import io.cdpmux.transport.UpstreamSource;
+import io.cdpmux.transport.launch.BrowserFinder;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** Wires listeners, the router and dialers together from {@link Settings}, and takes them apart in reverse order. */
+final class Daemon implements AutoCloseable {
+    private static final int STOP_SECONDS = 5;
+
+    private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+
+    /** Returns once every listener accepts. Close the daemon also if this fails. */
+    void start(Settings settings) throws Failure {
+        try {
+            if (settings.upstreams().stream().anyMatch(each -> each.source() instanceof UpstreamSource.Launch)) {
+                // An upstream that is down may come up later, but a browser that is not installed will not.
+                BrowserFinder.find();
+            }
+            wire(settings);
+        } catch (IOException e) {
+            throw Failure.environment(e.getMessage());
+        }
+    }
+
+    private void wire(Settings settings) throws IOException {
+        Transports transports = keep(new Transports());
+        List<UpstreamSpec> upstreams = new ArrayList<>();
+        for (Settings.Upstream upstream : settings.upstreams()) {
+            Dialer dialer = keep(transports.dialer(upstream.source(), upstream.launch()));
+            upstreams.add(new UpstreamSpec(upstream.name(), dialer));
+        }
+        Router router = new Router(
+                transports.loop(),
+                upstreams,
+                settings.listeners().stream().map(Daemon::spec).toList(),
+                Limits.DEFAULT);
+        parts.push(() -> router.stop().get(STOP_SECONDS, SECONDS));
+        for (Settings.Listener listener : settings.listeners()) {
+            keep(transports.listen(listener.address(), client -> router.accept(listener.name(), client)));
+        }
+        // Last, so that an unusable address launches no browser.
+        router.start();
+    }
+
+    private static ListenerSpec spec(Settings.Listener listener) {
+        UrlRules urls = new UrlRules(listener.hide(), List.of(), Set.of());
+        return new ListenerSpec(listener.name(), new Policy(Scope.SHARED, urls));
+    }
+
+    private <T extends AutoCloseable> T keep(T part) {
+        parts.push(part);
+        return part;
+    }
+
+    @Override
+    public void close() {
+        while (!parts.isEmpty()) {
+            try {
+                parts.pop().close();
+            } catch (Exception e) {
+                // The parts that remain may own a browser and its profile.
+                LoggerFactory.getLogger(Daemon.class).warn("a part of the daemon did not stop cleanly", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package io.cdpmux.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MainTest {
+    private final StringWriter out = new StringWriter();
+    private final StringWriter err = new StringWriter();
+
+    private int run(String... args) {
+        return Main.commandLine(new Termination())
+                .setOut(new PrintWriter(out, true))
+                .setErr(new PrintWriter(err, true))
+                .execute(args);
+    }
+
+    @Test
+    void theVersionIsTheBuilds() {
+        assertThat(run("--version")).isZero();
+        assertThat(out.toString()).matches("cdpmux \\d+\\.\\d+\\.\\d+\\S*\\R");
+    }
+
+    @Test
+    void helpNamesTheCommandsAndTheirFlags() {
+        assertThat(run("--help")).isZero();
+        assertThat(out.toString()).contains("serve");
+        assertThat(run("serve", "--help")).isZero();
+        assertThat(out.toString()).contains("--listen", "--upstream", "--hide-url", "--headed", "CHROME_PATH");
+        assertThat(err.toString()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+                                                        | subcommand         | cdpmux --help
+            serv                                        | serv               | try serve
+            serve --hide-urls x                         | --hide-urls        | try --hide-url
+            serve --bogus                               | --bogus            | cdpmux serve --help
+            serve --listen                              | --listen           | cdpmux serve --help
+            serve --listen cdp.sock                     | cdp.sock           | unix:PATH
+            serve --listen unix:a --listen UNIX:a       | twice              | once
+            serve --hide-url https://example.com        | has no path        | /*
+            serve --upstream chrome                     | chrome             | launch
+            serve --upstream =launch                    | cannot name        | a letter or digit
+            serve --upstream launch --upstream launch   | two upstreams      | NAME=SOURCE
+            serve --upstream ws://h --upstream b=ws://h | twice              | once
+            serve --headed --upstream ws://h            | no upstream is     | drop the flag
+            """)
+    void aWrongCommandLineGetsOneLineWithCauseAndRemedy(String line, String cause, String remedy) {
+        assertThat(run(line == null ? new String[0] : line.split(" ", -1))).isEqualTo(2);
+        assertThat(err.toString()).hasLineCount(1).startsWith("cdpmux: ").contains(cause, remedy);
+        assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void anArgumentCannotBreakTheLineOrDriveTheTerminal() {
+        assertThat(run("serve", "--hide-url", "a\nb\033[2J")).isEqualTo(2);
+        assertThat(err.toString()).hasLineCount(1).contains("a\\u000ab\\u001b[2J");
+    }
+}
