@@ -19,8 +19,7 @@ public record Command(int id, String method, @Nullable SessionId session, ByteBu
                             + (LARGEST_TREE >> 20) + " MiB of them")
                     .exception();
         }
-        return new Params(
-                params.isReadable() ? (ObjectNode) Json.parse(params, 0, params.readableBytes()) : Json.object());
+        return new Params(params.isReadable() ? (ObjectNode) CommandParser.readTree(params) : Json.object());
     }
 
     /** One string among parameters of any size, without building a tree of the rest. */

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
+import java.io.InputStreamReader;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonParser;
@@ -14,6 +15,7 @@ import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.TokenStreamFactory;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.JsonNode;
 
 /**
  * Reads a client's message at least as strictly as Chromium does.
@@ -30,9 +32,13 @@ public final class CommandParser {
 
     private static final int KEY_OVERHEAD = 100;
 
+    /** Up to this size, a string is cheaper than a decoder with its buffer. */
+    private static final int SHORT_BYTES = 8192;
+
+    /** Jackson's table of names is off: all clients would share it, and long keys make its cost quadratic. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
-            .disable(TokenStreamFactory.Feature.CHARSET_DETECTION)
+            .disable(TokenStreamFactory.Feature.CANONICALIZE_PROPERTY_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(DEEPEST)
                     .maxNameLength(LONGEST_KEY)
@@ -57,7 +63,7 @@ public final class CommandParser {
             return new Parsed.Malformed(null, CdpError.parse("JSON: the message is not valid UTF-8"));
         }
         try (JsonParser parser = open(bytes, index, length)) {
-            return new CommandParser(parser).read(bytes, index);
+            return new CommandParser(parser).read(bytes, index, length);
         } catch (JacksonException e) {
             return new Parsed.Malformed(null, CdpError.parse("JSON: " + e.getOriginalMessage()));
         } catch (CdpException e) {
@@ -80,11 +86,20 @@ public final class CommandParser {
         }
     }
 
-    private static JsonParser open(ByteBuf bytes, int index, int length) {
-        return FACTORY.createParser(ObjectReadContext.empty(), Json.stream(bytes, index, length));
+    static JsonNode readTree(ByteBuf params) {
+        try (JsonParser parser = open(params, 0, params.readableBytes())) {
+            return Json.parse(parser);
+        }
     }
 
-    private Parsed read(ByteBuf bytes, int index) {
+    private static JsonParser open(ByteBuf bytes, int index, int length) {
+        ObjectReadContext context = ObjectReadContext.empty();
+        return length <= SHORT_BYTES
+                ? FACTORY.createParser(context, bytes.toString(index, length, UTF_8))
+                : FACTORY.createParser(context, new InputStreamReader(Json.stream(bytes, index, length), UTF_8));
+    }
+
+    private Parsed read(ByteBuf bytes, int index, int length) {
         JsonToken first = parser.nextToken();
         if (first == null) {
             throw CdpError.parse("JSON: no input").exception();
@@ -107,9 +122,24 @@ public final class CommandParser {
         if (method == null) {
             return new Parsed.Malformed(id, CdpError.invalidRequest("Message must have string 'method' property"));
         }
-        ByteBuf params =
-                paramsEnd == 0 ? Unpooled.EMPTY_BUFFER : bytes.slice(index + paramsStart, paramsEnd - paramsStart);
-        return new Command(id, method, session, params);
+        if (paramsEnd == 0) {
+            return new Command(id, method, session, Unpooled.EMPTY_BUFFER);
+        }
+        int start = skipChars(bytes, index, index + length, paramsStart);
+        int end = skipChars(bytes, start, index + length, paramsEnd - paramsStart);
+        return new Command(id, method, session, bytes.slice(start, end - start));
+    }
+
+    /** The parser counts UTF-16 units. This gives the index that lies {@code chars} of them after {@code from}. */
+    private static int skipChars(ByteBuf utf8, int from, int limit, int chars) {
+        int[] left = {chars};
+        int found = utf8.forEachByte(from, limit - from, value -> {
+            if ((value & 0xC0) != 0x80) {
+                left[0] -= (value & 0xF8) == 0xF0 ? 2 : 1;
+            }
+            return left[0] >= 0;
+        });
+        return found < 0 ? limit : found;
     }
 
     private void readProperties() {
@@ -168,32 +198,28 @@ public final class CommandParser {
     }
 
     private int offset() {
-        return (int) parser.currentLocation().getByteOffset();
+        return (int) parser.currentLocation().getCharOffset();
     }
 
-    /** Checks the value that the parser is at, and gives the heap that its long keys keep in Jackson's table of names. */
-    private long skipValue(long heldAbove) {
+    /** Checks the value that the parser is at. {@code heldAbove} is what the keys of the objects around it take. */
+    private void skipValue(long heldAbove) {
         JsonToken token = parser.currentToken();
         if (token.isNumeric() && Double.isInfinite(parser.getDoubleValue())) {
             throw CdpError.parse("JSON: invalid number").exception();
         }
-        long open = 0;
-        long kept = 0;
+        long held = heldAbove;
         if (token.isStructStart()) {
             for (JsonToken next = parser.nextToken(); !next.isStructEnd(); next = parser.nextToken()) {
                 if (next != JsonToken.PROPERTY_NAME) {
-                    kept += skipValue(heldAbove + open + kept);
+                    skipValue(held);
                     continue;
                 }
-                int length = parser.currentName().length();
-                open += KEY_OVERHEAD;
-                kept += length > KEY_OVERHEAD ? length : 0;
-                if (heldAbove + open + kept > KEY_BUDGET) {
+                held += KEY_OVERHEAD + parser.currentName().length();
+                if (held > KEY_BUDGET) {
                     throw tooManyKeys();
                 }
             }
         }
-        return kept;
     }
 
     private static CdpException tooManyKeys() {

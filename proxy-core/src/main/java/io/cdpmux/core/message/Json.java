@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufInputStream;
 import io.netty.buffer.Unpooled;
 import java.io.InputStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonParser;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.json.JsonFactory;
 import tools.jackson.core.json.JsonWriteFeature;
@@ -32,6 +33,10 @@ public final class Json {
 
     public static JsonNode parse(ByteBuf bytes, int index, int length) {
         return MAPPER.readTree(stream(bytes, index, length));
+    }
+
+    static JsonNode parse(JsonParser parser) {
+        return MAPPER.readTree(parser);
     }
 
     static InputStream stream(ByteBuf bytes, int index, int length) {
