@@ -145,7 +145,10 @@ class ConnectionIT {
         Client client = daemon.connect();
         String context =
                 text(client.root().result("Target.createBrowserContext", "disposeOnDetach", true), "/browserContextId");
-        String page = client.root().open("about:blank").targetId();
+        Session page = client.root().open("about:blank");
+        page.result("Emulation.setUserAgentOverride", "userAgent", "the leaver");
+        Session direct = host.attach(page.targetId());
+        assertThat(direct.evaluate("navigator.userAgent").asString()).isEqualTo("the leaver");
         assertThat(host.result("Target.getBrowserContexts").toString()).contains(context);
 
         client.close();
@@ -154,10 +157,8 @@ class ConnectionIT {
                 "the context is gone",
                 () -> !host.result("Target.getBrowserContexts").toString().contains(context));
         Wait.until(
-                "the tab stays, detached",
-                () -> !host.result("Target.getTargetInfo", "targetId", page)
-                        .at("/targetInfo/attached")
-                        .asBoolean());
+                "the tab stays, without the client's settings",
+                () -> !direct.evaluate("navigator.userAgent").asString().equals("the leaver"));
     }
 
     @Test

@@ -316,12 +316,12 @@ class DifferentialIT {
             steps.accept(script);
             return String.join("\n", script.transcript());
         } finally {
-            reset(browser.connect().root());
+            reset(browser.connect().root(), browser.equals(twin));
         }
     }
 
-    /** Leaves the two tabs that every script starts with, and no session on them. */
-    private static void reset(Session host) {
+    /** Leaves the two tabs that every script starts with, and no session on them but those that cdpmux keeps. */
+    private static void reset(Session host, boolean watched) {
         List<String> kept = List.of("about:blank", site.open("/existing"));
         Wait.until("the browser is as it began", () -> {
             List<JsonNode> pages = host.targets().stream()
@@ -331,7 +331,7 @@ class DifferentialIT {
                     .filter(page -> !kept.contains(text(page, "/url")))
                     .forEach(page -> host.call("Target.closeTarget", "targetId", page.get("targetId")));
             return pages.size() == kept.size()
-                    && pages.stream().noneMatch(page -> page.get("attached").asBoolean());
+                    && (watched || pages.stream().noneMatch(page -> page.get("attached").asBoolean()));
         });
     }
 }

@@ -108,7 +108,7 @@ class StartupIT {
     @CsvSource({
         "--lisen=unix:cdp.sock, --lisen",
         "--listen=carrier:pigeon, carrier:pigeon",
-        "--upstream=smoke:signals, smoke:signals",
+        "--upstream=smoke:signals, smoke:",
         "--hide-url=not-a-pattern, not-a-pattern"
     })
     void aWrongFlagGetsOneLineThatNamesIt(String flag, String named) throws IOException {

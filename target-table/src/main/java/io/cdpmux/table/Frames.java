@@ -23,6 +23,10 @@ public final class Frames {
         known = true;
     }
 
+    public Map<String, Url> snapshot() {
+        return Map.copyOf(committed);
+    }
+
     /** The target has frames that nobody has listed yet. */
     public void forget() {
         known = false;

@@ -18,8 +18,10 @@ final class Judge {
         if (owner == null) {
             return Verdict.hidden("no verdict yet");
         }
-        if (root.browserUi || target.browserUi) {
-            return Verdict.hidden("the browser's own UI");
+        for (Target step = target; step != null; step = step.parent) {
+            if (step.browserUi) {
+                return Verdict.hidden("the browser's own UI");
+            }
         }
         Verdict byScope = root.kind() == Kind.WORKER ? workerScope(root, owner, viewer, all) : scope(owner, viewer);
         if (!byScope.visible()) {

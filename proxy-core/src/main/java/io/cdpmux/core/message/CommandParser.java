@@ -186,6 +186,9 @@ public final class CommandParser {
                     paramsStart = offset() - 1;
                     skipValue(0);
                     paramsEnd = offset();
+                } else if (value == JsonToken.START_ARRAY) {
+                    // Chromium lets an array through, and finds no parameter in it.
+                    skipValue(0);
                 } else if (value != JsonToken.VALUE_NULL) {
                     return "Message may have object 'params' property";
                 }

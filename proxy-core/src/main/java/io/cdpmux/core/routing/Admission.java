@@ -75,7 +75,7 @@ final class Admission {
     /** Takes a fresher description of a known target, without an event. */
     void describe(TargetInfo info) {
         Target target = find(info.id());
-        if (target != null && target.kind() != Kind.TAB && !target.info().equals(info)) {
+        if (target != null && !target.info().fields().equals(info.fields())) {
             link.hub.table.update(target, info, false);
         }
     }
@@ -150,7 +150,7 @@ final class Admission {
     /** Whether it is still worth waiting for this target's verdict. */
     boolean isAwaited(Target target) {
         Candidate candidate = candidates.get(target.root());
-        return candidate != null && !candidate.awaited.isOpen();
+        return candidate != null && !candidate.awaited.isOpen() && target.owner() == null;
     }
 
     /** Runs {@code task} when none of the targets known now is awaited. */

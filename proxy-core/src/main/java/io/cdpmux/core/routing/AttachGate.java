@@ -83,6 +83,7 @@ final class AttachGate {
             client.sessions.detach(session);
             return;
         }
+        client.announcer.created(session.target);
         client.sessions.open(session);
         if (session.isOnItsTarget()) {
             params.set("targetInfo", TargetJson.write(session.target, client));

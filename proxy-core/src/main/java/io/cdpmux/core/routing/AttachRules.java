@@ -72,7 +72,7 @@ final class AttachRules {
             throw NOT_FLAT.exception();
         }
         if (target == null) {
-            attachToBrowserTarget(request);
+            openBrowserSession(request);
             return;
         }
         Leg leg = request.session.legOn(TabRules.linkOf(client, target));
@@ -87,6 +87,11 @@ final class AttachRules {
     }
 
     static void attachToBrowserTarget(Request request) {
+        request.requireBrowserSession();
+        openBrowserSession(request);
+    }
+
+    private static void openBrowserSession(Request request) {
         Client client = request.client();
         SessionId id =
                 new SessionId(UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT));

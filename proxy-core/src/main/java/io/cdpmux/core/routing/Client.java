@@ -120,6 +120,8 @@ final class Client implements View.Changes {
     public void shown(Target target) {
         announcer.created(target);
         gate.returned(target);
+        // Chromium attaches to a tab before it announces the tab's page.
+        outbox.drain();
     }
 
     @Override

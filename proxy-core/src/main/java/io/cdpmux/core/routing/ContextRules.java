@@ -14,6 +14,7 @@ final class ContextRules {
     private ContextRules() {}
 
     static void create(Request request) {
+request.requireBrowserSession();
         Client client = request.client();
         ObjectNode params = request.params().json();
         Leg leg = request.session.browserLegOn(request.session.link());
@@ -32,6 +33,7 @@ final class ContextRules {
     }
 
     static void dispose(Request request) {
+request.requireBrowserSession();
         Client client = request.client();
         ContextId id = new ContextId(request.params().string(KEY));
         Contexts.Context context = client.hub.table.contexts().find(id);

@@ -1,5 +1,6 @@
 package io.cdpmux.core.routing;
 
+import java.util.LinkedHashMap;
 import io.cdpmux.core.message.Envelope;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Frames;
@@ -16,8 +17,16 @@ import tools.jackson.databind.JsonNode;
 final class FrameTracker implements Leg.Events {
     private static final Url BLANK = Url.parse("");
 
+    /** More than the back/forward cache holds for a tab. */
+    private static final int CACHED_PAGES = 12;
+
     private final Link link;
     private final Target holder;
+
+    /** The frames of the documents that the page has left, by loader id, oldest first. */
+    private final Map<String, Map<String, Url>> left = new LinkedHashMap<>();
+
+    private String document = "";
 
     FrameTracker(Link link, Target holder) {
         this.link = link;
@@ -48,12 +57,19 @@ final class FrameTracker implements Leg.Events {
         }
         // A page from the back/forward cache brings its frames along, with no events for them.
         boolean restored = "BackForwardCacheRestore".equals(Json.text(params, "type"));
+        Map<String, Url> cached = left.remove(Json.text(frame, "loaderId", ""));
         change(frames -> {
-            frames.replace(Map.of(id, urlOf(frame)));
-            if (restored) {
+            left.put(document, frames.snapshot());
+            frames.replace(restored && cached != null ? cached : Map.of());
+            frames.commit(id, urlOf(frame));
+            if (restored && cached == null) {
                 frames.forget();
             }
         });
+        document = Json.text(frame, "loaderId", "");
+        if (left.size() > CACHED_PAGES) {
+            left.remove(left.keySet().iterator().next());
+        }
         if (restored) {
             list(leg, () -> {});
         }
@@ -63,6 +79,7 @@ final class FrameTracker implements Leg.Events {
     void list(Leg leg, Runnable done) {
         leg.call("Page.getFrameTree", Json.object(), reply -> {
             if (reply.ok()) {
+                document = Json.text(reply.body().path("frameTree").path("frame"), "loaderId", "");
                 Map<String, Url> found = new HashMap<>();
                 collect(reply.body().path("frameTree"), found);
                 change(frames -> frames.replace(found));

@@ -67,8 +67,7 @@ final class Link {
         int size = params.readableBytes();
         long total = (long) head.length() + size + leg.tail.readableBytes();
         if (total > connection.maxMessageBytes()) {
-            throw CdpError.server("The command has " + total + " bytes, and upstream " + name() + " takes at most "
-                            + connection.maxMessageBytes())
+            throw CdpError.server("The command has " + total + " bytes, and upstream " + name() + " takes at most " + connection.maxMessageBytes() + " (" + Math.round(connection.maxMessageBytes() / (double) (1 << 20)) + " MiB)")
                     .exception();
         }
         if (closed) {

@@ -78,6 +78,7 @@ final class ListingRules {
     }
 
     static void getBrowserContexts(Request request) {
+request.requireBrowserSession();
         Client client = request.client();
         answerFresh(request, () -> {
             ObjectNode result = Json.object();

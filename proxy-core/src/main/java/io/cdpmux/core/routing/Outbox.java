@@ -85,8 +85,11 @@ final class Outbox {
             while (!backlog.isEmpty() && backlog.element().ready.getAsBoolean()) {
                 Entry entry = backlog.remove();
                 waitingBytes -= ENTRY_BYTES + entry.bytes.readableBytes();
-                entry.deliver.run();
-                entry.bytes.release();
+                try {
+                    entry.deliver.run();
+                } finally {
+                    entry.bytes.release();
+                }
             }
         } finally {
             draining = false;

@@ -45,6 +45,13 @@ final class Request {
         return params;
     }
 
+    /** Refuses, as Chromium does, what only a browser session may ask. */
+    void requireBrowserSession() {
+        if (!(session instanceof BrowserSession)) {
+            throw CdpError.server("Not allowed").exception();
+        }
+    }
+
     /** Sends the command on as it came. Like {@link #params}, only before the rule returns. */
     void forward(Leg leg) {
         relay(leg, command.params());
