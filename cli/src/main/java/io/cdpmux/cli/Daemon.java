@@ -5,7 +5,9 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.ListenerSpec;
+import io.cdpmux.core.routing.MethodPolicy;
 import io.cdpmux.core.routing.Router;
+import io.cdpmux.core.routing.TabPolicy;
 import io.cdpmux.core.routing.UpstreamSpec;
 import io.cdpmux.table.Policy;
 import io.cdpmux.table.Scope;
@@ -62,7 +64,8 @@ final class Daemon implements AutoCloseable {
 
     private static ListenerSpec spec(Settings.Listener listener) {
         UrlRules urls = new UrlRules(listener.hide(), List.of(), Set.of());
-        return new ListenerSpec(listener.name(), new Policy(Scope.SHARED, urls));
+        return new ListenerSpec(
+                listener.name(), new Policy(Scope.SHARED, urls), MethodPolicy.DEFAULT, TabPolicy.DEFAULT);
     }
 
     private <T extends AutoCloseable> T keep(T part) {

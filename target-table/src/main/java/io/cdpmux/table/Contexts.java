@@ -38,6 +38,10 @@ public final class Contexts {
         return context == null ? Owner.HOST : context.owner;
     }
 
+    public boolean anyOwnedBy(Owner owner) {
+        return byId.values().stream().anyMatch(context -> context.owner.equals(owner));
+    }
+
     public List<Context> visibleTo(Viewer viewer) {
         List<Context> visible = new ArrayList<>();
         for (Context context : byId.values()) {

@@ -10,6 +10,8 @@ import java.util.Map;
  * <p>Changed only through {@link TargetTable#changeFrames}, so that verdicts follow.
  */
 public final class Frames {
+    private static final Url BLANK = Url.parse("");
+
     final Map<String, Url> committed = new HashMap<>();
     final Map<String, Url> approaching = new HashMap<>();
     boolean known = true;
@@ -41,8 +43,13 @@ public final class Frames {
         approaching.put(frame, url);
     }
 
-    public void settle(String frame) {
-        approaching.remove(frame);
+    public void settle(String frame, Url url) {
+        approaching.remove(frame, url);
+    }
+
+    /** The frame exists, and has loaded nothing unless that is known already. */
+    public void note(String frame) {
+        committed.putIfAbsent(frame, BLANK);
     }
 
     public void remove(String frame) {
@@ -50,9 +57,8 @@ public final class Frames {
         approaching.remove(frame);
     }
 
-    /** A new document in the main frame ends every other frame, and their loads. */
-    public void keepOnly(String frame) {
-        committed.keySet().removeIf(other -> !other.equals(frame));
-        approaching.keySet().removeIf(other -> !other.equals(frame));
+    /** A new document in the main frame ends the loads of all other frames. */
+    public void endLoadsBelow(String main) {
+        approaching.keySet().removeIf(frame -> !frame.equals(main));
     }
 }

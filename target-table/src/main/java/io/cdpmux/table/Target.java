@@ -128,6 +128,11 @@ public final class Target {
                 || frames.approaching.containsKey(frame);
     }
 
+    /** Where a frame is heading, if some listener would mind. */
+    public @Nullable Url approaching(String frame) {
+        return frames.approaching.get(frame);
+    }
+
     @Override
     public String toString() {
         return info.type() + " " + id();

@@ -51,7 +51,7 @@ class VerdictTest {
         Target page = page(WORK, Owner.HOST, null);
         table.changeFrames(page, frames -> frames.approach("inner", Url.parse(SECRET)));
         assertThat(verdict(page.root())).isEqualTo(BY_PATTERN);
-        table.changeFrames(page, frames -> frames.settle("inner"));
+        table.changeFrames(page, frames -> frames.settle("inner", page.approaching("inner")));
         assertThat(verdict(page.root())).isEqualTo(PUBLIC);
     }
 

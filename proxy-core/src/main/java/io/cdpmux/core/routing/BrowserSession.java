@@ -38,6 +38,10 @@ final class BrowserSession extends Session {
         });
     }
 
+    boolean hasLegOn(Link link) {
+        return legs.containsKey(link);
+    }
+
     void linkClosed(Link link) {
         legs.remove(link);
     }

@@ -2,12 +2,18 @@ package io.cdpmux.core.routing;
 
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.ContextId;
+import io.cdpmux.table.Scope;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.View;
 import io.cdpmux.table.Viewer;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -16,7 +22,10 @@ final class Client implements View.Changes {
     private static final Logger LOG = LoggerFactory.getLogger(Client.class);
 
     /** An upstream that is slower than this to give a client its session does not hold up the client's other work. */
-    static final Duration LEG_WAIT = Duration.ofSeconds(2);
+    static final Duration LEG_WAIT = Duration.ofSeconds(5);
+
+    /** Longer, because contexts are slow to make when many clients connect at once. */
+    private static final Duration CONTEXT_WAIT = Duration.ofSeconds(20);
 
     final Hub hub;
     final long number;
@@ -29,6 +38,9 @@ final class Client implements View.Changes {
     final AttachGate gate = new AttachGate(this);
     final BrowserSession root;
     final View view;
+
+    /** In scope {@code connection}, the context on each link that this client takes for the default one. */
+    final Map<Link, ContextId> privateContexts = new HashMap<>();
 
     /** Commands that have no reply yet. */
     int requests;
@@ -78,14 +90,54 @@ final class Client implements View.Changes {
         return links.get(0);
     }
 
+    /** The context of a command that names none, as far as it has an id. */
+    @Nullable
+    ContextId knownDefaultContext(Link link) {
+        return hasPrivateContexts() ? privateContexts.get(link) : link.control.defaultContext();
+    }
+
+    /** As {@link #knownDefaultContext}, but never the host's in place of a private one that is missing. */
+    @Nullable
+    ContextId defaultContext(Link link) {
+        if (hasPrivateContexts() && !privateContexts.containsKey(link)) {
+            throw CdpError.server(
+                            "Upstream " + link.name() + " has not made the browser context that scope connection needs")
+                    .exception();
+        }
+        return knownDefaultContext(link);
+    }
+
+    private boolean hasPrivateContexts() {
+        return viewer().policy().scope() == Scope.CONNECTION;
+    }
+
     void linkOpened(Link link) {
         Runnable release = inbox.hold();
         Join join = new Join();
-        sessions.browserSessions().forEach(session -> session.openLeg(link, join.fork()));
-        join.then(hub, LEG_WAIT, release);
+        for (BrowserSession session : sessions.browserSessions()) {
+            Runnable done = join.fork();
+            session.openLeg(
+                    link, session == root && hasPrivateContexts() ? () -> makePrivateContext(link, done) : done);
+        }
+        join.then(hub, hasPrivateContexts() ? CONTEXT_WAIT : LEG_WAIT, release);
+    }
+
+    private void makePrivateContext(Link link, Runnable done) {
+        if (!root.hasLegOn(link)) {
+            done.run();
+            return;
+        }
+        ContextRules.create(this, root.legOn(link), Json.object().put("disposeOnDetach", true), reply -> {
+            String id = Json.text(reply.result(), Placement.KEY);
+            if (id != null) {
+                privateContexts.put(link, new ContextId(id));
+            }
+            done.run();
+        });
     }
 
     void linkClosed(Link link) {
+        privateContexts.remove(link);
         sessions.browserSessions().forEach(session -> session.linkClosed(link));
     }
 
@@ -113,6 +165,10 @@ final class Client implements View.Changes {
         inbox.discard();
         outbox.discard();
         sessions.detach(root);
+        if (hub.table.contexts().anyOwnedBy(viewer().asOwner())) {
+            // Chromium sends no event when it disposes of a context.
+            links().forEach(link -> link.control.refresh(() -> {}));
+        }
         return true;
     }
 

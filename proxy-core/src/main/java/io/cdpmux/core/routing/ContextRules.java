@@ -2,24 +2,38 @@ package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.Reply;
 import io.cdpmux.table.ContextId;
 import io.cdpmux.table.Contexts;
+import io.cdpmux.table.Scope;
 import java.util.Objects;
+import java.util.function.Consumer;
 import tools.jackson.databind.node.ObjectNode;
 
 /** The methods that make, end or act on a browser context. */
 final class ContextRules {
-    private static final String KEY = "browserContextId";
+    private static final String KEY = Placement.KEY;
 
     private ContextRules() {}
 
     static void create(Request request) {
-request.requireBrowserSession();
+        request.requireBrowserSession();
         Client client = request.client();
+        Link link = request.session.link();
         ObjectNode params = request.params().json();
-        Leg leg = request.session.browserLegOn(request.session.link());
+        Leg leg = request.session.browserLegOn(link);
+        if (client.viewer().policy().scope() == Scope.CONNECTION
+                && !request.params().optionalBool("disposeOnDetach")) {
+            params.put("disposeOnDetach", true);
+            leg = client.root.legOn(link);
+        }
+        create(client, leg, params, request::reply);
+    }
+
+    /** The context is the client's even if the client is gone before the reply. */
+    static void create(Client client, Leg leg, ObjectNode params, Consumer<Reply> taker) {
         Runnable made = leg.link.control.expectContext();
-        leg.callToTheEnd(request.method(), params, reply -> {
+        leg.callToTheEnd("Target.createBrowserContext", params, reply -> {
             String id = Json.text(reply.result(), KEY);
             if (id != null) {
                 client.hub
@@ -28,16 +42,18 @@ request.requireBrowserSession();
                         .add(new ContextId(id), leg.link.name(), client.viewer().asOwner());
             }
             made.run();
-            request.reply(reply);
+            taker.accept(reply);
         });
     }
 
     static void dispose(Request request) {
-request.requireBrowserSession();
+        request.requireBrowserSession();
         Client client = request.client();
         ContextId id = new ContextId(request.params().string(KEY));
         Contexts.Context context = client.hub.table.contexts().find(id);
-        if (context == null || !Contexts.isVisible(context, client.viewer())) {
+        if (context == null
+                || !Contexts.isVisible(context, client.viewer())
+                || client.privateContexts.containsValue(id)) {
             throw CdpError.server("Failed to find context with id " + id).exception();
         }
         if (!context.owner().equals(client.viewer().asOwner())) {
@@ -53,37 +69,7 @@ request.requireBrowserSession();
     }
 
     static void forward(Request request) {
-        request.forward(place(request), request.params().json());
-    }
-
-    /**
-     * Fills in the context that a command is for, and gives the browser leg that must carry it. Sent on a page session,
-     * it would act on the host's default context, whatever the page's.
-     */
-    static Leg place(Request request) {
-        Client client = request.client();
-        String named = request.params().optionalString(KEY);
-        ContextId id = named != null
-                ? new ContextId(named)
-                : request.session instanceof TargetSession on ? on.target.info().context() : null;
-        Contexts.Context context =
-                id == null ? null : client.hub.table.contexts().find(id);
-        if (context != null && Contexts.isVisible(context, client.viewer())) {
-            request.params().json().put(KEY, context.id().value());
-            return request.session.browserLegOn(linkOf(client, context));
-        }
-        if (named == null) {
-            return request.session.browserLegOn(request.session.link());
-        }
-        for (Link link : client.links()) {
-            if (Objects.equals(id, link.control.defaultContext())) {
-                return request.session.browserLegOn(link);
-            }
-        }
-        throw (request.method().equals("Target.createTarget")
-                        ? CdpError.server("Failed to find browser context with id " + named)
-                        : CdpError.invalidParams("Failed to find browser context for id " + named))
-                .exception();
+        request.forward(Placement.of(request).leg(), request.params().json());
     }
 
     private static Link linkOf(Client client, Contexts.Context context) {

@@ -61,6 +61,7 @@ final class Control {
     private void discover() {
         Join join = new Join();
         starting = join;
+        link.guard.arm();
         link.root.call("Target.getBrowserContexts", Json.object(), this::contextsListed);
         link.root.call("Target.setDiscoverTargets", everything().put("discover", true), reply -> {
             starting = null;
@@ -101,6 +102,7 @@ final class Control {
                 }
             }
             case "Target.detachedFromTarget" -> link.watcher.detached(params);
+            case "Fetch.requestPaused" -> link.guard.requestPaused(params);
             default -> {}
         }
     }

@@ -1,6 +1,5 @@
 package io.cdpmux.core.routing;
 
-import java.util.LinkedHashMap;
 import io.cdpmux.core.message.Envelope;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Frames;
@@ -8,6 +7,7 @@ import io.cdpmux.table.Target;
 import io.cdpmux.table.url.Url;
 import io.netty.buffer.ByteBuf;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -37,12 +37,15 @@ final class FrameTracker implements Leg.Events {
     public void event(Leg leg, ByteBuf bytes, int index, int length) {
         Supplier<JsonNode> params = () -> Json.parse(bytes, index, length).path("params");
         switch (Envelope.method(bytes, index, length)) {
-            case "Page.frameAttached" -> change(frames -> frames.commit(frameId(params.get()), BLANK));
+            case "Page.frameAttached" -> change(frames -> frames.note(frameId(params.get())));
+            case "Page.frameStartedNavigating" -> link.guard.navigationStarted(holder, params.get());
+            case "Page.frameStoppedLoading" -> settle(leg, frameId(params.get()));
             case "Page.frameDetached" -> change(frames -> frames.remove(frameId(params.get())));
             case "Page.frameNavigated" -> navigated(leg, params.get());
             case "Page.navigatedWithinDocument" -> {
                 JsonNode moved = params.get();
                 change(frames -> frames.commit(frameId(moved), Url.parse(Json.text(moved, "url", ""))));
+                settle(leg, frameId(moved));
             }
             default -> {}
         }
@@ -61,6 +64,7 @@ final class FrameTracker implements Leg.Events {
         change(frames -> {
             left.put(document, frames.snapshot());
             frames.replace(restored && cached != null ? cached : Map.of());
+            frames.endLoadsBelow(id);
             frames.commit(id, urlOf(frame));
             if (restored && cached == null) {
                 frames.forget();
@@ -72,6 +76,18 @@ final class FrameTracker implements Leg.Events {
         }
         if (restored) {
             list(leg, () -> {});
+        }
+        settle(leg, id);
+    }
+
+    /**
+     * A load that withdrew the tab may have ended. A listing comes first, since it shows what did commit; and if the
+     * main frame is still navigating, Chromium holds the listing back until it is done.
+     */
+    private void settle(Leg leg, String frame) {
+        Url url = holder.approaching(frame);
+        if (url != null) {
+            list(leg, () -> change(frames -> frames.settle(frame, url)));
         }
     }
 

@@ -7,6 +7,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 
 /**
@@ -26,6 +27,7 @@ final class Link {
     final Admission admission = new Admission(this);
     final Watcher watcher = new Watcher(this);
     final Pauses pauses = new Pauses(this);
+    final NavigationGuard guard = new NavigationGuard(this);
 
     /** The connection's own session, which no client gets. Its events go to {@link #control}, parsed. */
     final Leg root = new Leg(this, null, (leg, bytes, index, length) -> {});
@@ -51,6 +53,11 @@ final class Link {
         return upstream.name();
     }
 
+    /** The listeners whose clients may use this upstream. */
+    Collection<ListenerSpec> listeners() {
+        return hub.listeners.values();
+    }
+
     boolean isClosed() {
         return closed;
     }
@@ -67,7 +74,9 @@ final class Link {
         int size = params.readableBytes();
         long total = (long) head.length() + size + leg.tail.readableBytes();
         if (total > connection.maxMessageBytes()) {
-            throw CdpError.server("The command has " + total + " bytes, and upstream " + name() + " takes at most " + connection.maxMessageBytes() + " (" + Math.round(connection.maxMessageBytes() / (double) (1 << 20)) + " MiB)")
+            throw CdpError.server("The command has " + total + " bytes, and upstream " + name() + " takes at most "
+                            + connection.maxMessageBytes() + " ("
+                            + Math.round(connection.maxMessageBytes() / (double) (1 << 20)) + " MiB)")
                     .exception();
         }
         if (closed) {

@@ -4,6 +4,7 @@ import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.core.message.Reply;
 import io.cdpmux.table.ContextId;
+import io.cdpmux.table.Contexts;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.TargetId;
 import java.time.Duration;
@@ -78,18 +79,20 @@ final class ListingRules {
     }
 
     static void getBrowserContexts(Request request) {
-request.requireBrowserSession();
+        request.requireBrowserSession();
         Client client = request.client();
         answerFresh(request, () -> {
             ObjectNode result = Json.object();
             ArrayNode ids = result.putArray("browserContextIds");
-            client.hub
-                    .table
-                    .contexts()
-                    .visibleTo(client.viewer())
-                    .forEach(each -> ids.add(each.id().value()));
-            ContextId usual =
-                    client.links().isEmpty() ? null : client.home().control.defaultContext();
+            for (Contexts.Context context : client.hub.table.contexts().visibleTo(client.viewer())) {
+                if (!client.privateContexts.containsValue(context.id())) {
+                    ids.add(context.id().value());
+                }
+            }
+            ContextId usual = client.links().stream()
+                    .findFirst()
+                    .map(client::knownDefaultContext)
+                    .orElse(null);
             return Reply.success(usual == null ? result : result.put("defaultBrowserContextId", usual.value()));
         });
     }

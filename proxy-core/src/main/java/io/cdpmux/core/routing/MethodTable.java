@@ -29,6 +29,12 @@ public final class MethodTable {
         row(Reach.TABLE, MethodTable::closeClient, "Browser.close");
         row(Reach.PAGE, AttachRules::resume, Pauses.RESUME);
 
+        row(Reach.PAGE, NavigationRules::navigate, "Page.navigate");
+        row(Reach.PAGE, NavigationRules::load, "Network.loadNetworkResource", "Fetch.continueRequest");
+        row(Reach.PAGE, NavigationRules::load, "Network.continueInterceptedRequest");
+        row(Reach.PAGE, NavigationRules::getNavigationHistory, "Page.getNavigationHistory");
+        row(Reach.PAGE, NavigationRules::navigateToHistoryEntry, "Page.navigateToHistoryEntry");
+
         row(Reach.TARGET, TabRules::forwardToTarget, "Target.activateTarget", "Target.closeTarget");
         row(Reach.TARGET, TabRules::forwardToTarget, "Target.autoAttachRelated");
         row(Reach.TARGET, TabRules::getWindowForTarget, "Browser.getWindowForTarget");

@@ -45,6 +45,12 @@ final class Request {
         return params;
     }
 
+    /** One string among parameters that may be too large for {@link #params}. Only before the rule returns. */
+    @Nullable
+    String optionalString(String name) {
+        return command.readString(name);
+    }
+
     /** Refuses, as Chromium does, what only a browser session may ask. */
     void requireBrowserSession() {
         if (!(session instanceof BrowserSession)) {

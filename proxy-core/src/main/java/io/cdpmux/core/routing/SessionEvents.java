@@ -3,13 +3,17 @@ package io.cdpmux.core.routing;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Envelope;
 import io.cdpmux.core.message.Json;
+import io.cdpmux.table.url.Url;
 import io.netty.buffer.ByteBuf;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /** The events of one leg of a client's session. Nearly all pass as they are; the rest are parsed. */
 final class SessionEvents implements Leg.Events {
     private static final long TARGET = Envelope.word("Target._") >>> 8;
     private static final long INSPECTOR = Envelope.word("Inspector");
+    private static final long PAGE_FRAME = Envelope.word("Page.frame");
+    private static final long PAGE_NAVIGATED = Envelope.word("Page.navigated");
 
     private final Session session;
 
@@ -27,6 +31,9 @@ final class SessionEvents implements Leg.Events {
                     Json.parse(bytes, index, length).path("params"));
             return;
         }
+        if ((word == PAGE_FRAME || word == PAGE_NAVIGATED) && session instanceof TargetSession on) {
+            watchNavigation(on, bytes, index, length);
+        }
         Outbox outbox = session.client.outbox;
         if (outbox.isFlowing()) {
             write(leg, bytes, index, length);
@@ -36,6 +43,24 @@ final class SessionEvents implements Leg.Events {
         if (word == INSPECTOR && Envelope.method(bytes, index, length).equals("Inspector.targetCrashed")) {
             // Chromium would leave these unanswered until a reload.
             leg.failCalls(CdpError.server("Target crashed"));
+        }
+    }
+
+    /** This session may hear of a hidden URL before the watcher does. If so, it is withdrawn before the event goes out. */
+    private static void watchNavigation(TargetSession on, ByteBuf bytes, int index, int length) {
+        Supplier<JsonNode> params = () -> Json.parse(bytes, index, length).path("params");
+        NavigationGuard guard = on.link().guard;
+        switch (Envelope.method(bytes, index, length)) {
+            case "Page.frameStartedNavigating" -> guard.navigationStarted(on.target, params.get());
+            case "Page.frameNavigated" -> {
+                JsonNode frame = params.get().path("frame");
+                guard.committed(on.target, Json.text(frame, "id", ""), FrameTracker.urlOf(frame));
+            }
+            case "Page.navigatedWithinDocument" -> {
+                JsonNode moved = params.get();
+                guard.committed(on.target, Json.text(moved, "frameId", ""), Url.parse(Json.text(moved, "url", "")));
+            }
+            default -> {}
         }
     }
 

@@ -4,7 +4,6 @@ import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.TargetId;
-import io.cdpmux.table.url.Url;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +44,8 @@ final class TabRules {
 
     static void createTarget(Request request) {
         Client client = request.client();
-        String url = request.params().string("url");
-        String rule = client.viewer().policy().urls().objection(Url.parse(url));
-        if (rule != null) {
-            throw CdpError.server("cdpmux refuses this URL by the rule " + rule).exception();
-        }
-        Leg leg = ContextRules.place(request);
+        NavigationRules.check(request, request.params().string("url"));
+        Leg leg = Placement.of(request).leg();
         Link link = leg.link;
         Consumer<@Nullable TargetId> claim =
                 link.admission.expect(client.viewer().asOwner());

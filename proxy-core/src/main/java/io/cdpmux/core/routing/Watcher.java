@@ -107,7 +107,11 @@ final class Watcher {
             return;
         }
         link.hub.table.changeFrames(holder, Frames::forget);
-        withLeg(holder, leg -> new FrameTracker(link, holder).list(leg, listed));
+        withLeg(holder, leg -> ((FrameTracker) leg.events).list(leg, listed));
+    }
+
+    void relist(Target holder) {
+        withLeg(holder, leg -> ((FrameTracker) leg.events).list(leg, () -> {}));
     }
 
     /** Runs {@code task} on the session of a page or frame, once there is one. */

@@ -1,0 +1,170 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Owner;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetId;
+import io.cdpmux.table.url.Url;
+import io.cdpmux.table.url.UrlRules;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * Stands between a tab and a URL that some listener hides.
+ *
+ * <p>An owned tab's load is blocked. A public tab's never is: the tab is withdrawn first, and then the load goes on.
+ * The detaches are ahead of that on the same connection, so no client's script meets the new document.
+ *
+ * <p>Browser-level {@code Fetch} pauses a document before its request. It misses the back/forward cache, service
+ * workers and the browser's own schemes; for those, {@code Page.frameStartedNavigating} is the earliest sign.
+ */
+final class NavigationGuard {
+    private static final Logger LOG = LoggerFactory.getLogger(NavigationGuard.class);
+
+    /** A frame's first request can overtake the news of the frame, when its holder is new too. */
+    private static final Duration FRAME_RETRY = Duration.ofMillis(20);
+
+    private static final int FRAME_RETRIES = 25;
+
+    /** Links of other schemes, such as {@code mailto}, open another program and leave the tab as it is. */
+    private static final Pattern DOCUMENT_SCHEME =
+            Pattern.compile("https?|data|blob|file|about|devtools|isolated-app|(chrome|edge|brave).*");
+
+    private final Link link;
+
+    NavigationGuard(Link link) {
+        this.link = link;
+    }
+
+    /** Pauses the documents that any listener's patterns might name, and no others. */
+    void arm() {
+        Set<String> globs = new LinkedHashSet<>();
+        for (ListenerSpec listener : link.listeners()) {
+            UrlRules rules = listener.policy().urls();
+            rules.hide().forEach(pattern -> globs.add(pattern.requestGlob()));
+            if (!rules.only().isEmpty()) {
+                globs.add("*");
+            }
+        }
+        if (globs.isEmpty()) {
+            return;
+        }
+        ObjectNode params = Json.object();
+        ArrayNode patterns = params.putArray("patterns");
+        globs.forEach(glob -> patterns.addObject().put("urlPattern", glob).put("resourceType", "Document"));
+        link.root.call("Fetch.enable", params, reply -> {
+            if (!reply.ok() && !link.isClosed()) {
+                LOG.warn(
+                        "upstream {} cannot pause loads, so tabs are withdrawn from hidden URLs at best effort",
+                        link.name());
+            }
+        });
+    }
+
+    void requestPaused(JsonNode params) {
+        decide(
+                Json.text(params, "requestId", ""),
+                Json.text(params, "frameId", ""),
+                Url.parse(Json.text(params.path("request"), "url", "")),
+                FRAME_RETRIES);
+    }
+
+    private void decide(String request, String frame, Url url, int retries) {
+        Target holder = holderOf(frame);
+        if (holder != null && link.admission.isAwaited(holder)) {
+            link.admission.whenSettled(() -> decide(request, frame, url, retries));
+            return;
+        }
+        if (holder == null && retries > 0 && !link.isClosed() && anyObjects(url)) {
+            link.hub.after(FRAME_RETRY, () -> decide(request, frame, url, retries - 1));
+            return;
+        }
+        ObjectNode params = Json.object().put("requestId", request);
+        String rule = holder == null ? null : ownersObjection(holder, frame, url);
+        if (holder != null && rule != null) {
+            LOG.info("blocked a load in {} by the rule {}", holder.root(), LogText.of(rule));
+            // BlockedByClient would commit an error page with this URL.
+            link.root.post("Fetch.failRequest", params.put("errorReason", "Aborted"));
+            return;
+        }
+        if (holder != null && anyObjects(url)) {
+            link.hub.table.changeFrames(holder, frames -> frames.approach(frame, url));
+        }
+        link.root.post("Fetch.continueRequest", params);
+    }
+
+    /** Takes {@code Page.frameStartedNavigating}, from whichever session on {@code source} tells of it first. */
+    void navigationStarted(Target source, JsonNode params) {
+        String frame = Json.text(params, "frameId", "");
+        Target holder = Objects.requireNonNullElse(link.admission.find(new TargetId(frame)), source);
+        if (!holder.holdsFrame(frame)) {
+            link.hub.table.changeFrames(holder, frames -> frames.note(frame));
+        }
+        Url url = Url.parse(Json.text(params, "url", ""));
+        if (!DOCUMENT_SCHEME.matcher(url.scheme()).matches() || !anyObjects(url)) {
+            return;
+        }
+        if (ownersObjection(holder, frame, url) != null) {
+            if (isMainFrame(holder, frame)) {
+                // The only way to stop what a service worker would answer.
+                link.watcher.withLeg(holder, leg -> leg.post("Page.stopLoading", Json.object()));
+            }
+            if (url.scheme().startsWith("http") && "differentDocument".equals(Json.text(params, "navigationType"))) {
+                return;
+            }
+        }
+        link.hub.table.changeFrames(holder, frames -> frames.approach(frame, url));
+    }
+
+    /** Takes a client's own news of a commit, which can be ahead of the watcher's and must not reach the client. */
+    void committed(Target holder, String frame, Url url) {
+        if (anyObjects(url)) {
+            link.hub.table.changeFrames(holder, frames -> frames.commit(frame, url));
+            link.watcher.relist(holder);
+        }
+    }
+
+    private boolean anyObjects(Url url) {
+        return link.listeners().stream()
+                .anyMatch(listener -> listener.policy().urls().objection(url) != null);
+    }
+
+    /** The rule by which the tab's owner may not load this. Null for a public tab. */
+    private @Nullable String ownersObjection(Target holder, String frame, Url url) {
+        Owner owner = holder.owner();
+        ListenerSpec listener = owner == null ? null : link.hub.listeners.get(owner.listener());
+        if (listener == null) {
+            return null;
+        }
+        UrlRules rules = listener.policy().urls();
+        return isMainFrame(holder, frame)
+                        || (url.scheme().startsWith("http") && url.wrappers().isEmpty())
+                ? rules.objection(url)
+                : rules.hidePattern(url);
+    }
+
+    private static boolean isMainFrame(Target holder, String frame) {
+        return holder.kind() == Kind.PAGE && holder.id().value().equals(frame);
+    }
+
+    private @Nullable Target holderOf(String frame) {
+        Target own = link.admission.find(new TargetId(frame));
+        if (own != null) {
+            return own;
+        }
+        return link.hub.table.all().stream()
+                .filter(target -> target.holdsFrame(frame) && target.upstream().equals(link.name()))
+                .findFirst()
+                .orElse(null);
+    }
+}
