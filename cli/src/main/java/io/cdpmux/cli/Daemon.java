@@ -4,14 +4,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.routing.Limits;
-import io.cdpmux.core.routing.ListenerSpec;
-import io.cdpmux.core.routing.MethodPolicy;
 import io.cdpmux.core.routing.Router;
-import io.cdpmux.core.routing.TabPolicy;
 import io.cdpmux.core.routing.UpstreamSpec;
-import io.cdpmux.table.Policy;
-import io.cdpmux.table.Scope;
-import io.cdpmux.table.url.UrlRules;
 import io.cdpmux.transport.Transports;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.launch.BrowserFinder;
@@ -20,7 +14,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** Wires listeners, the router and dialers together from {@link Settings}, and takes them apart in reverse order. */
@@ -52,20 +45,15 @@ final class Daemon implements AutoCloseable {
         Router router = new Router(
                 transports.loop(),
                 upstreams,
-                settings.listeners().stream().map(Daemon::spec).toList(),
+                settings.listeners().stream().map(Settings.Listener::spec).toList(),
                 Limits.DEFAULT);
         parts.push(() -> router.stop().get(STOP_SECONDS, SECONDS));
         for (Settings.Listener listener : settings.listeners()) {
-            keep(transports.listen(listener.address(), client -> router.accept(listener.name(), client)));
+            keep(transports.listen(
+                    listener.address(), client -> router.accept(listener.spec().name(), client)));
         }
         // Last, so that an unusable address launches no browser.
         router.start();
-    }
-
-    private static ListenerSpec spec(Settings.Listener listener) {
-        UrlRules urls = new UrlRules(listener.hide(), List.of(), Set.of());
-        return new ListenerSpec(
-                listener.name(), new Policy(Scope.SHARED, urls), MethodPolicy.DEFAULT, TabPolicy.DEFAULT);
     }
 
     private <T extends AutoCloseable> T keep(T part) {

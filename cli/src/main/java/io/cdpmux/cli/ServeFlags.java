@@ -1,12 +1,20 @@
 package io.cdpmux.cli;
 
+import io.cdpmux.core.routing.ListenerSpec;
+import io.cdpmux.core.routing.MethodPattern;
+import io.cdpmux.core.routing.MethodPolicy;
+import io.cdpmux.core.routing.TabPolicy;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Scope;
 import io.cdpmux.table.url.UrlPattern;
+import io.cdpmux.table.url.UrlRules;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.launch.LaunchOptions;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -43,16 +51,66 @@ final class ServeFlags {
     @Option(names = "--headed", description = "Show the windows of a launched browser.")
     private boolean headed;
 
-    Settings toSettings(RuntimeFolder runtime) throws Failure {
-        List<Settings.Upstream> upstreams = upstreams();
-        List<UrlPattern> hide = new ArrayList<>();
-        for (String pattern : hideUrl) {
-            hide.add(parse("--hide-url", pattern, UrlPattern::parse));
-        }
-        return new Settings(listeners(runtime, List.copyOf(hide)), upstreams);
+    @Option(names = "--only-url", paramLabel = "PATTERN", description = "Show only tabs whose URL matches.")
+    private List<String> onlyUrl = new ArrayList<>();
+
+    @Option(names = "--allow-scheme", paramLabel = "SCHEME", description = "Allow one more URL scheme.")
+    private List<String> allowScheme = new ArrayList<>();
+
+    @Option(names = "--allow-method", paramLabel = "METHOD", description = "Allow a refused method.")
+    private List<String> allowMethod = new ArrayList<>();
+
+    @Option(names = "--deny-method", paramLabel = "METHOD", description = "Refuse a method.")
+    private List<String> denyMethod = new ArrayList<>();
+
+    @Option(names = "--scope", description = "shared, own or connection.")
+    private String scope = "shared";
+
+    @Option(names = "--max-tabs", paramLabel = "N", description = "The most tabs that a listener owns.")
+    private int maxTabs = TabPolicy.DEFAULT.max();
+
+    @Option(names = "--evict", description = "At the cap, close the least recently used tab.")
+    private boolean evict;
+
+    @Option(names = "--focus", description = "keep or follow.")
+    private String focus = "follow";
+
+    private enum Focus {
+        KEEP,
+        FOLLOW
     }
 
-    private List<Settings.Listener> listeners(RuntimeFolder runtime, List<UrlPattern> hide) throws Failure {
+    Settings toSettings(RuntimeFolder runtime) throws Failure {
+        List<Settings.Upstream> upstreams = upstreams();
+        return new Settings(listeners(runtime), upstreams);
+    }
+
+    private ListenerSpec spec(String name) throws Failure {
+        UrlRules urls = new UrlRules(
+                all("--hide-url", hideUrl, UrlPattern::parse),
+                all("--only-url", onlyUrl, UrlPattern::parse),
+                Set.copyOf(all("--allow-scheme", allowScheme, text -> text.toLowerCase(Locale.ROOT))));
+        return new ListenerSpec(
+                name,
+                new Policy(parse("--scope", scope, text -> Scope.valueOf(text.toUpperCase(Locale.ROOT))), urls),
+                new MethodPolicy(
+                        all("--allow-method", allowMethod, MethodPattern::new),
+                        all("--deny-method", denyMethod, MethodPattern::new)),
+                new TabPolicy(
+                        maxTabs,
+                        evict,
+                        parse("--focus", focus, text -> Focus.valueOf(text.toUpperCase(Locale.ROOT))) == Focus.KEEP));
+    }
+
+    private static <T> List<T> all(String flag, List<String> texts, Function<String, T> parser) throws Failure {
+        List<T> values = new ArrayList<>();
+        for (String text : texts) {
+            values.add(parse(flag, text, parser));
+        }
+        return List.copyOf(values);
+    }
+
+    private List<Settings.Listener> listeners(RuntimeFolder runtime) throws Failure {
         List<String> addresses =
                 listen.isEmpty() ? List.of("unix:" + runtime.create().resolve("cdp.sock")) : listen;
         List<Settings.Listener> listeners = new ArrayList<>();
@@ -62,7 +120,7 @@ final class ServeFlags {
             if (!seen.add(address)) {
                 throw Failure.usage("--listen: " + address + " is given twice; give each address once");
             }
-            listeners.add(new Settings.Listener(text, address, hide));
+            listeners.add(new Settings.Listener(spec(text), address));
         }
         return List.copyOf(listeners);
     }

@@ -1,6 +1,6 @@
 package io.cdpmux.cli;
 
-import io.cdpmux.table.url.UrlPattern;
+import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.launch.LaunchOptions;
@@ -8,7 +8,7 @@ import java.util.List;
 
 /** All that a daemon is told, checked and with defaults filled in. Names are unique in each list. */
 record Settings(List<Listener> listeners, List<Upstream> upstreams) {
-    record Listener(String name, ListenAddress address, List<UrlPattern> hide) {}
+    record Listener(ListenerSpec spec, ListenAddress address) {}
 
     record Upstream(String name, UpstreamSource source, LaunchOptions launch) {}
 }

@@ -36,10 +36,13 @@ class ServeFlagsTest {
     @Test
     void everyListenerIsNamedAsGivenAndGetsEveryPattern() throws Failure {
         Settings settings = settings("--listen=unix:a", "--hide-url=*://a/x,y", "--listen=UNIX:b", "--hide-url=data:*");
-        assertThat(settings.listeners()).extracting(Settings.Listener::name).containsExactly("unix:a", "UNIX:b");
         assertThat(settings.listeners())
-                .allSatisfy(listener -> assertThat(listener.hide())
-                        .containsExactly(UrlPattern.parse("*://a/x,y"), UrlPattern.parse("data:*")));
+                .extracting(listener -> listener.spec().name())
+                .containsExactly("unix:a", "UNIX:b");
+        assertThat(settings.listeners())
+                .allSatisfy(
+                        listener -> assertThat(listener.spec().policy().urls().hide())
+                                .containsExactly(UrlPattern.parse("*://a/x,y"), UrlPattern.parse("data:*")));
         assertThat(dir).isEmptyDirectory();
     }
 
