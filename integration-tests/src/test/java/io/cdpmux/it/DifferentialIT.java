@@ -331,7 +331,9 @@ class DifferentialIT {
                     .filter(page -> !kept.contains(text(page, "/url")))
                     .forEach(page -> host.call("Target.closeTarget", "targetId", page.get("targetId")));
             return pages.size() == kept.size()
-                    && (watched || pages.stream().noneMatch(page -> page.get("attached").asBoolean()));
+                    && (watched
+                            || pages.stream()
+                                    .noneMatch(page -> page.get("attached").asBoolean()));
         });
     }
 }

@@ -22,6 +22,9 @@ final class Judge {
             if (step.browserUi) {
                 return Verdict.hidden("the browser's own UI");
             }
+            if (step.dormant) {
+                return Verdict.hidden("no part of its page's present document");
+            }
         }
         Verdict byScope = root.kind() == Kind.WORKER ? workerScope(root, owner, viewer, all) : scope(owner, viewer);
         if (!byScope.visible()) {
@@ -89,7 +92,7 @@ final class Judge {
         if (rule != null || page.kind() == Kind.TAB) {
             return rule;
         }
-        for (Target holder : page.withDescendants()) {
+        for (Target holder : page.withLiveDescendants()) {
             rule = rule == null ? framesObjection(page, holder, rules) : rule;
         }
         return rule;

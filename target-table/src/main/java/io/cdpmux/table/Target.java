@@ -29,6 +29,9 @@ public final class Target {
     /** Stays set, because Chromium calls its own UI a page while closing it. */
     boolean browserUi;
 
+    /** A frame or worker that is no part of its page's present document, as in the back/forward cache. */
+    boolean dormant;
+
     boolean removed;
 
     Target(String upstream, long serial, TargetInfo info) {
@@ -119,6 +122,16 @@ public final class Target {
             all.addAll(all.get(i).children);
         }
         return all;
+    }
+
+    /** As {@link #withDescendants}, less what is dormant. */
+    List<Target> withLiveDescendants() {
+        List<Target> live = new ArrayList<>();
+        live.add(this);
+        for (int i = 0; i < live.size(); i++) {
+            live.get(i).children.stream().filter(child -> !child.dormant).forEach(live::add);
+        }
+        return live;
     }
 
     /** Whether a frame with this id is in this target's own process. */

@@ -61,7 +61,12 @@ public final class TargetTable {
 
     /** Adds a target whose id is not in the table. A frame or a dedicated worker joins its parent's family. */
     public Target add(String upstream, TargetInfo info) {
+        return add(upstream, info, false);
+    }
+
+    public Target add(String upstream, TargetInfo info, boolean dormant) {
         Target target = new Target(upstream, ++serials, info);
+        target.dormant = dormant;
         if (targets.putIfAbsent(info.id(), target) != null) {
             throw new IllegalArgumentException(target + " is in the table already");
         }
@@ -131,6 +136,14 @@ public final class TargetTable {
         reconcile(root);
     }
 
+    /** A dormant frame or worker is hidden, since the page that it belongs to may be, and does not hide its tab. */
+    public void setDormant(Target target, boolean dormant) {
+        if (target.kind().needsParent() && target.dormant != dormant && !target.removed) {
+            target.dormant = dormant;
+            reconcile(target);
+        }
+    }
+
     public void changeFrames(Target holder, Consumer<Frames> change) {
         if (!holder.removed) {
             change.accept(holder.frames);
@@ -184,7 +197,7 @@ public final class TargetTable {
 
     private static List<Url> urlsOf(Target opener) {
         List<Url> urls = new ArrayList<>(opener.inherited.isEmpty() ? List.of(opener.url()) : opener.inherited);
-        for (Target holder : opener.withDescendants()) {
+        for (Target holder : opener.withLiveDescendants()) {
             if (holder.kind() == Kind.FRAME) {
                 urls.add(holder.url());
             }

@@ -77,7 +77,8 @@ public final class Child implements AutoCloseable {
     public void close() {
         List<ProcessHandle> family = family();
         family.forEach(ProcessHandle::destroyForcibly);
-        Wait.until(name + " is gone", () -> !process.isAlive() && family.stream().noneMatch(Child::runs));
+        Wait.until(
+                name + " is gone", () -> !process.isAlive() && family.stream().noneMatch(Child::runs));
     }
 
     @Override

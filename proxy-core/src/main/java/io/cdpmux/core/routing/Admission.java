@@ -87,10 +87,9 @@ final class Admission {
             describe(info);
             return find(info.id());
         }
-        Target target = link.hub.table.add(link.name(), info);
-        if (target.kind() == Kind.FRAME) {
-            link.watcher.watch(target);
-        } else if (!target.kind().needsParent()) {
+        // Discovery also lists the frames of cached pages. Auto-attach reaches only live ones, and wakes them.
+        Target target = link.hub.table.add(link.name(), info, Kind.of(info.type()) == Kind.FRAME);
+        if (!target.kind().needsParent()) {
             Candidate candidate =
                     new Candidate(target, lastCreation, info.opener() == null ? null : find(info.opener()));
             candidates.put(target, candidate);

@@ -71,6 +71,9 @@ final class AttachGate {
             // Older browsers name no parent, but only the parent's session is auto-attached to a child.
             link.admission.link(above.target, known);
         }
+        if (known != null) {
+            link.hub.table.setDormant(known, false);
+        }
         return known == null ? above.target : known;
     }
 

@@ -3,11 +3,13 @@ package io.cdpmux.core.routing;
 import io.cdpmux.core.message.Envelope;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Frames;
+import io.cdpmux.table.Kind;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.url.Url;
 import io.netty.buffer.ByteBuf;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -38,6 +40,8 @@ final class FrameTracker implements Leg.Events {
         Supplier<JsonNode> params = () -> Json.parse(bytes, index, length).path("params");
         switch (Envelope.method(bytes, index, length)) {
             case "Page.frameAttached" -> change(frames -> frames.note(frameId(params.get())));
+            case "Target.attachedToTarget" -> link.watcher.frameAttached(holder, params.get());
+            case "Target.detachedFromTarget" -> link.watcher.detached(params.get());
             case "Page.frameStartedNavigating" -> link.guard.navigationStarted(holder, params.get());
             case "Page.frameStoppedLoading" -> settle(leg, frameId(params.get()));
             case "Page.frameDetached" -> change(frames -> frames.remove(frameId(params.get())));
@@ -57,6 +61,11 @@ final class FrameTracker implements Leg.Events {
         if (!id.equals(holder.id().value())) {
             change(frames -> frames.commit(id, urlOf(frame)));
             return;
+        }
+        for (Target child : List.copyOf(holder.children())) {
+            if (child.kind() == Kind.DEPENDENT) {
+                link.hub.table.setDormant(child, true);
+            }
         }
         // A page from the back/forward cache brings its frames along, with no events for them.
         boolean restored = "BackForwardCacheRestore".equals(Json.text(params, "type"));

@@ -92,7 +92,7 @@ final class NavigationGuard {
         ObjectNode params = Json.object().put("requestId", request);
         String rule = holder == null ? null : ownersObjection(holder, frame, url);
         if (holder != null && rule != null) {
-            LOG.info("blocked a load in {} by the rule {}", holder.root(), LogText.of(rule));
+            blocked(holder, rule);
             // BlockedByClient would commit an error page with this URL.
             link.root.post("Fetch.failRequest", params.put("errorReason", "Aborted"));
             return;
@@ -114,8 +114,10 @@ final class NavigationGuard {
         if (!DOCUMENT_SCHEME.matcher(url.scheme()).matches() || !anyObjects(url)) {
             return;
         }
-        if (ownersObjection(holder, frame, url) != null) {
+        String rule = ownersObjection(holder, frame, url);
+        if (rule != null) {
             if (isMainFrame(holder, frame)) {
+                blocked(holder, rule);
                 // The only way to stop what a service worker would answer.
                 link.watcher.withLeg(holder, leg -> leg.post("Page.stopLoading", Json.object()));
             }
@@ -132,6 +134,10 @@ final class NavigationGuard {
             link.hub.table.changeFrames(holder, frames -> frames.commit(frame, url));
             link.watcher.relist(holder);
         }
+    }
+
+    private static void blocked(Target holder, String rule) {
+        LOG.info("blocked a load in {} by the rule {}", holder.root(), LogText.of(rule));
     }
 
     private boolean anyObjects(Url url) {

@@ -43,12 +43,14 @@ final class Watcher {
             }
             Leg leg = link.openLeg(session, (from, bytes, index, length) -> tabEvent(tab, bytes, index, length));
             legs.put(tab, leg);
-            ObjectNode params = Control.everything()
-                    .put("autoAttach", true)
-                    .put("waitForDebuggerOnStart", false)
-                    .put("flatten", true);
-            leg.call("Target.setAutoAttach", params, reply -> linked.run());
+            leg.call("Target.setAutoAttach", autoAttach(Control.everything()), reply -> linked.run());
         });
+    }
+
+    private static ObjectNode autoAttach(ObjectNode filter) {
+        return filter.put("autoAttach", true)
+                .put("waitForDebuggerOnStart", false)
+                .put("flatten", true);
     }
 
     private void tabEvent(Target tab, ByteBuf bytes, int index, int length) {
@@ -65,7 +67,17 @@ final class Watcher {
         }
     }
 
-    /** Watches a frame, or a page that has no tab. */
+    /** Takes an auto-attach on the session of {@code holder}. */
+    void frameAttached(Target holder, JsonNode params) {
+        Target frame = link.admission.found(TargetJson.read(params.path("targetInfo")));
+        if (frame != null && frame.kind() == Kind.FRAME) {
+            adopt(frame, new SessionId(Json.text(params, "sessionId", "")));
+            link.admission.link(holder, frame);
+            link.hub.table.setDormant(frame, false);
+        }
+    }
+
+    /** Watches a page that has no tab. */
     void watch(Target holder) {
         if (!legs.containsKey(holder) && !holder.isBrowserUi() && attaching.add(holder)) {
             attach(holder, session -> {
@@ -93,6 +105,9 @@ final class Watcher {
         Leg leg = link.openLeg(session, tracker);
         legs.put(holder, leg);
         leg.post("Page.enable", Json.object());
+        ObjectNode frames = Json.object();
+        frames.putArray("filter").addObject().put("type", "iframe");
+        leg.post("Target.setAutoAttach", autoAttach(frames));
         List<Consumer<Leg>> tasks = awaitingLeg.remove(holder);
         if (tasks != null) {
             tasks.forEach(task -> task.accept(leg));
@@ -128,7 +143,8 @@ final class Watcher {
         Target target = link.admission.find(new TargetId(Json.text(params, "targetId", "")));
         Leg leg = legs.get(target);
         if (target != null && leg != null && String.valueOf(leg.id).equals(Json.text(params, "sessionId"))) {
-            forget(target);
+            target.withDescendants().forEach(this::forget);
+            link.hub.table.setDormant(target, true);
         }
     }
 
