@@ -15,6 +15,7 @@ public final class Target {
     final Frames frames = new Frames();
     private TargetInfo info;
     private Url url;
+    private long lastUsed;
 
     @Nullable
     Target parent;
@@ -77,6 +78,15 @@ public final class Target {
 
     public List<Target> children() {
         return Collections.unmodifiableList(children);
+    }
+
+    /** Notes a use of this target's family, at a moment on any rising scale. */
+    public void markUsed(long moment) {
+        root().lastUsed = moment;
+    }
+
+    public long lastUsed() {
+        return root().lastUsed;
     }
 
     public boolean isRemoved() {

@@ -236,6 +236,7 @@ final class Admission {
         if (root.kind() == Kind.PAGE) {
             link.watcher.watch(root);
         }
+        link.hub.quota.used(root);
         link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
     }
 

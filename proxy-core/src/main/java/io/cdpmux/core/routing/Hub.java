@@ -24,6 +24,8 @@ final class Hub {
     final Limits limits;
     final Flusher flusher;
     final TargetTable table = new TargetTable();
+    final TabQuota quota = new TabQuota(this);
+    final NewWindows newWindows = new NewWindows(table.contexts());
     final Map<String, ListenerSpec> listeners = new LinkedHashMap<>();
     final List<Upstream> upstreams = new ArrayList<>();
     final Set<Client> clients = new LinkedHashSet<>();

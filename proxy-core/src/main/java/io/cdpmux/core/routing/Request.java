@@ -23,6 +23,9 @@ final class Request {
         this.command = command;
         session.requests.add(this);
         session.client.requests++;
+        if (session instanceof TargetSession on) {
+            session.client.hub.quota.used(on.target);
+        }
     }
 
     int id() {

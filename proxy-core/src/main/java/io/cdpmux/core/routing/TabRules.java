@@ -2,11 +2,13 @@ package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Kind;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.TargetId;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.node.ObjectNode;
 
 /** The methods that create a tab or name a target. A hidden target gets the answer of a missing one. */
 final class TabRules {
@@ -32,6 +34,20 @@ final class TabRules {
         request.forward(request.session.legOn(linkOf(request.client(), named(request))));
     }
 
+    /** Whether this is the root of a tab that shows a page, as opposed to a worker or the browser's own UI. */
+    static boolean isTab(Target target) {
+        Target page = target.parent() == null ? target.mainPage() : null;
+        return page != null && page.kind() == Kind.PAGE && !target.isBrowserUi();
+    }
+
+    static void closeTarget(Request request) {
+        Target target = named(request);
+        forwardToTarget(request);
+        if (target == target.root() || target == target.mainPage()) {
+            request.client().hub.quota.closing(target.root());
+        }
+    }
+
     static void getWindowForTarget(Request request) {
         String id = request.params().optionalString("targetId");
         Link link = id == null
@@ -46,20 +62,31 @@ final class TabRules {
         Client client = request.client();
         NavigationRules.check(request, request.params().string("url"));
         Leg leg = Placement.of(request).leg();
-        Link link = leg.link;
-        Consumer<@Nullable TargetId> claim =
-                link.admission.expect(client.viewer().asOwner());
+        ObjectNode params = client.hub.newWindows.place(client, request.params());
+        create(request, leg, params, client.hub.quota.reserve(client));
+        request.waitIfFull(leg.link);
+    }
+
+    private static void create(Request request, Leg leg, ObjectNode params, TabQuota.Slot slot) {
+        Client client = request.client();
+        Admission admission = leg.link.admission;
+        Consumer<@Nullable TargetId> claim = admission.expect(client.viewer().asOwner());
         // The tab is the client's even if the client is gone before the reply.
-        leg.callToTheEnd(request.method(), request.params().json(), reply -> {
+        leg.callToTheEnd(request.method(), params, reply -> {
             String id = Json.text(reply.result(), "targetId");
             claim.accept(id == null ? null : new TargetId(id));
-            if (id == null) {
-                request.reply(reply);
+            if (id != null) {
+                admission.whenJudged(new TargetId(id), () -> {
+                    slot.filled();
+                    client.gate.afterRestoring(() -> request.reply(reply));
+                });
+            } else if (Json.flag(params, "newWindow") && !request.params().optionalBool("newWindow")) {
+                // Not every upstream has windows.
+                create(request, leg, params.deepCopy().without("newWindow"), slot);
             } else {
-                link.admission.whenJudged(
-                        new TargetId(id), () -> client.gate.afterRestoring(() -> request.reply(reply)));
+                slot.abandon();
+                request.reply(reply);
             }
         });
-        request.waitIfFull(link);
     }
 }

@@ -1,0 +1,107 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Owner;
+import io.cdpmux.table.Target;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Keeps each listener within its {@code max-tabs}, over all upstreams. */
+final class TabQuota {
+    /** Chromium agrees to close a tab before it has gone. One that is still there after this counts again. */
+    private static final Duration CLOSING = Duration.ofSeconds(5);
+
+    /** The room for one tab in the making. Its victims close only once it exists, so a failed call costs no tab. */
+    final class Slot {
+        private final String listener;
+        private final List<Target> victims;
+
+        private Slot(String listener, List<Target> victims) {
+            this.listener = listener;
+            this.victims = victims;
+        }
+
+        /** The new tab has its owner, and counts by itself from now on. */
+        void filled() {
+            slots.remove(this);
+            victims.forEach(TabQuota.this::evict);
+        }
+
+        void abandon() {
+            slots.remove(this);
+            victims.forEach(leaving::remove);
+        }
+    }
+
+    private final Hub hub;
+    private final Set<Slot> slots = new HashSet<>();
+    private final Set<Target> leaving = new HashSet<>();
+    private long uses;
+
+    TabQuota(Hub hub) {
+        this.hub = hub;
+    }
+
+    void used(Target target) {
+        target.markUsed(++uses);
+    }
+
+    /** Makes room for one more tab, or refuses. */
+    Slot reserve(Client client) {
+        String listener = client.listener.name();
+        TabPolicy policy = client.listener.tabs();
+        List<Target> tabs = tabsOf(listener);
+        long coming =
+                slots.stream().filter(slot -> slot.listener.equals(listener)).count();
+        long excess = Math.max(0, tabs.size() + coming + 1 - policy.max());
+        Owner owner = client.viewer().asOwner();
+        List<Target> victims = tabs.stream()
+                .filter(tab -> policy.evict() && owner.equals(tab.owner()))
+                .sorted(Comparator.comparingLong(Target::lastUsed))
+                .limit(excess)
+                .toList();
+        if (victims.size() < excess) {
+            throw CdpError.server("cdpmux refuses another tab: this listener has reached max-tabs = " + policy.max()
+                            + (policy.evict()
+                                    ? ", and this client has too few open tabs to evict; try later, or raise max-tabs"
+                                    : "; close a tab, raise max-tabs, or set evict"))
+                    .exception();
+        }
+        leaving.addAll(victims);
+        Slot slot = new Slot(listener, victims);
+        slots.add(slot);
+        return slot;
+    }
+
+    /** Stops counting a tab that has been told to close. */
+    void closing(Target tab) {
+        leaving.add(tab);
+        hub.after(CLOSING, () -> leaving.remove(tab));
+    }
+
+    /** The tabs of a connection that has ended are being disposed of, and do not count. */
+    private List<Target> tabsOf(String listener) {
+        Set<Owner> owners = hub.clients.stream()
+                .filter(client -> client.listener.name().equals(listener))
+                .map(client -> client.viewer().asOwner())
+                .collect(Collectors.toCollection(HashSet::new));
+        return hub.table.all().stream()
+                .filter(target -> TabRules.isTab(target) && owners.contains(target.owner()))
+                .filter(tab -> !leaving.contains(tab))
+                .toList();
+    }
+
+    private void evict(Target tab) {
+        closing(tab);
+        Link link = hub.link(tab.upstream());
+        if (link != null && !tab.isRemoved()) {
+            link.root.post(
+                    "Target.closeTarget", Json.object().put("targetId", tab.id().value()));
+        }
+    }
+}

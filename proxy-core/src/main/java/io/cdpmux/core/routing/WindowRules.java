@@ -1,0 +1,163 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.CdpException;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Kind;
+import io.cdpmux.table.Target;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The methods that name or raise a window. A window without a visible tab gets the answer of a missing one. */
+final class WindowRules {
+    private static final Duration SURVEY_WAIT = Duration.ofSeconds(5);
+
+    /** What one upstream said of one window. */
+    private static final class Window {
+        final Link link;
+        boolean holdsVisible;
+        boolean holdsHidden;
+        boolean minimized;
+        int unanswered;
+
+        Window(Link link) {
+            this.link = link;
+        }
+
+        boolean isShared() {
+            return holdsHidden || unanswered > 0;
+        }
+    }
+
+    private WindowRules() {}
+
+    static boolean fillsScreen(@Nullable String state) {
+        return "maximized".equals(state) || "fullscreen".equals(state);
+    }
+
+    static void getWindowBounds(Request request) {
+        find(request, window -> forward(request, window));
+    }
+
+    static void setWindowBounds(Request request) {
+        JsonNode bounds = request.params().json().path("bounds");
+        if (!bounds.isObject()) {
+            throw CdpError.badParameter("bounds", "object expected").exception();
+        }
+        String state = Json.text(bounds, "windowState", "normal");
+        boolean keepFocus = request.client().listener.tabs().keepFocus();
+        find(request, window -> {
+            if (window.isShared() && !state.equals("normal")) {
+                request.fail(CdpError.server("cdpmux refuses to change the state of a window that is not this"
+                        + " client's alone; open a new tab, and change its window"));
+            } else if (window.isShared() || (keepFocus && (window.minimized || fillsScreen(state)))) {
+                // Playwright sizes the window along with each viewport, and fails if it cannot.
+                request.succeed();
+            } else {
+                forward(request, window);
+            }
+        });
+    }
+
+    static void setContentsSize(Request request) {
+        find(request, window -> {
+            if (window.isShared()) {
+                request.succeed();
+            } else {
+                forward(request, window);
+            }
+        });
+    }
+
+    static void activateTarget(Request request) {
+        if (request.client().listener.tabs().keepFocus()) {
+            wake(request, TabRules.named(request));
+        } else {
+            TabRules.forwardToTarget(request);
+        }
+    }
+
+    static void bringToFront(Request request) {
+        if (request.client().listener.tabs().keepFocus() && request.session instanceof TargetSession on) {
+            wake(request, on.target);
+        } else {
+            request.forward(request.session.leg());
+        }
+    }
+
+    /** Clients raise a tab to have it render and take input. Emulated focus does that and leaves windows alone. */
+    private static void wake(Request request, Target target) {
+        Target page = target.mainPage();
+        if (page != null && page.kind() == Kind.PAGE) {
+            ObjectNode enabled = Json.object().put("enabled", true);
+            for (TargetSession session : request.client().sessions.on(page)) {
+                session.leg.post("Emulation.setFocusEmulationEnabled", enabled);
+            }
+        }
+        request.succeed();
+    }
+
+    private static void forward(Request request, Window window) {
+        try {
+            request.forward(request.session.legOn(window.link), request.params().json());
+        } catch (CdpException e) {
+            request.fail(e.error());
+        }
+    }
+
+    /** Asks afresh each time, as no event tells of a tab that is dragged to another window. */
+    private static void find(Request request, Consumer<Window> taker) {
+        JsonNode id = request.params().json().path("windowId");
+        if (!id.isNumber() || id.doubleValue() != (int) id.doubleValue()) {
+            String problem = id.isMissingNode() ? "mandatory field missing" : "int32 value expected";
+            throw CdpError.badParameter("windowId", problem).exception();
+        }
+        Client client = request.client();
+        Link home = request.session.link();
+        // Later commands must not overtake this one.
+        Runnable release = client.inbox.hold();
+        Join join = new Join();
+        List<Window> windows = new ArrayList<>();
+        for (Link link : client.links()) {
+            // Two browsers may use the same number.
+            windows.add(link == home ? 0 : windows.size(), survey(client, link, (int) id.doubleValue(), join));
+        }
+        join.then(client.hub, SURVEY_WAIT, () -> {
+            windows.stream()
+                    .filter(window -> window.holdsVisible)
+                    .findFirst()
+                    .ifPresentOrElse(taker, () -> request.fail(CdpError.server("Browser window not found")));
+            client.hub.loop.execute(release);
+        });
+    }
+
+    private static Window survey(Client client, Link link, int id, Join join) {
+        Window window = new Window(link);
+        for (Target tab : List.copyOf(client.hub.table.all())) {
+            if (!TabRules.isTab(tab) || !tab.upstream().equals(link.name())) {
+                continue;
+            }
+            Target page = Objects.requireNonNull(tab.mainPage());
+            Runnable done = join.fork();
+            window.unanswered++;
+            ObjectNode params = Json.object().put("targetId", page.id().value());
+            link.root.call("Browser.getWindowForTarget", params, reply -> {
+                window.unanswered--;
+                JsonNode found = reply.result().path("windowId");
+                if (found.isInt() && found.intValue() == id) {
+                    window.holdsVisible |= client.view.shows(page);
+                    window.holdsHidden |= !client.view.shows(page) && !page.isRemoved();
+                    window.minimized = "minimized".equals(Json.text(reply.body().path("bounds"), "windowState"));
+                }
+                done.run();
+            });
+        }
+        return window;
+    }
+}
