@@ -35,7 +35,9 @@ public final class MethodTable {
         row(Reach.PAGE, NavigationRules::getNavigationHistory, "Page.getNavigationHistory");
         row(Reach.PAGE, NavigationRules::navigateToHistoryEntry, "Page.navigateToHistoryEntry");
 
-        row(Reach.TARGET, TabRules::forwardToTarget, "Target.activateTarget", "Target.closeTarget");
+        row(Reach.TARGET, TabRules::closeTarget, "Target.closeTarget");
+        row(Reach.TARGET, WindowRules::activateTarget, "Target.activateTarget");
+        row(Reach.PAGE, WindowRules::bringToFront, "Page.bringToFront");
         row(Reach.TARGET, TabRules::forwardToTarget, "Target.autoAttachRelated");
         row(Reach.TARGET, TabRules::getWindowForTarget, "Browser.getWindowForTarget");
 
@@ -48,8 +50,9 @@ public final class MethodTable {
         row(Reach.CONTEXT, ContextRules::forward, "Storage.getCookies", "Storage.setCookies", "Storage.clearCookies");
 
         row(Reach.BROWSER, ListingRules::getVersion, "Browser.getVersion");
-        row(Reach.BROWSER, MethodTable::pass, "Browser.getWindowBounds", "Browser.setWindowBounds");
-        row(Reach.BROWSER, MethodTable::pass, "Browser.setContentsSize");
+        row(Reach.TARGET, WindowRules::getWindowBounds, "Browser.getWindowBounds");
+        row(Reach.TARGET, WindowRules::setWindowBounds, "Browser.setWindowBounds");
+        row(Reach.TARGET, WindowRules::setContentsSize, "Browser.setContentsSize");
 
         row(Reach.REFUSED, AttachRules::refuseNonFlat, "Target.sendMessageToTarget");
     }

@@ -133,7 +133,7 @@ final class WindowRules {
                     .filter(window -> window.holdsVisible)
                     .findFirst()
                     .ifPresentOrElse(taker, () -> request.fail(CdpError.server("Browser window not found")));
-            client.hub.loop.execute(release);
+            release.run();
         });
     }
 
