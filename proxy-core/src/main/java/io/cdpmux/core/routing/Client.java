@@ -36,6 +36,7 @@ final class Client implements View.Changes {
     final SessionTree sessions = new SessionTree(this);
     final Announcer announcer = new Announcer(this);
     final AttachGate gate = new AttachGate(this);
+    final Downloads downloads = new Downloads(this);
     final BrowserSession root;
     final View view;
 

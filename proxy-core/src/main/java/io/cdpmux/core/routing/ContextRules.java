@@ -68,10 +68,6 @@ final class ContextRules {
         });
     }
 
-    static void forward(Request request) {
-        request.forward(Placement.of(request).leg(), request.params().json());
-    }
-
     private static Link linkOf(Client client, Contexts.Context context) {
         return Objects.requireNonNull(client.hub.link(context.upstream()), "a known context's upstream is up");
     }

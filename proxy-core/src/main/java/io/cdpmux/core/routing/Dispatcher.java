@@ -34,6 +34,11 @@ final class Dispatcher {
         }
         Request request = new Request(session, command);
         try {
+            MethodPattern denial = client.listener.methods().denial(command.method());
+            if (denial != null) {
+                throw Refusal.DENIED.of(
+                        request, "the rule deny-method " + denial + " names it; use a listener without that rule");
+            }
             rule.handler().accept(request);
         } catch (CdpException e) {
             request.fail(e.error());

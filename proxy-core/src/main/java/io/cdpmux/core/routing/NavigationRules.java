@@ -17,7 +17,7 @@ final class NavigationRules {
     static void check(Request request, String text) {
         String rule = rules(request).objection(Url.parse(text));
         if (rule != null) {
-            throw CdpError.server("cdpmux refuses this URL by the rule " + rule).exception();
+            throw Refusal.HIDDEN_URL.of(request, CdpError.server("cdpmux refuses this URL by the rule " + rule));
         }
     }
 

@@ -10,7 +10,10 @@ public enum Reach {
     TARGET,
     /** Acts on a browser context, named or not. */
     CONTEXT,
+    /** Names a site, or gives the data of sites. */
+    SITE,
     /** Acts on the whole browser. */
     BROWSER,
+    /** Off unless a listener allows it. */
     REFUSED
 }

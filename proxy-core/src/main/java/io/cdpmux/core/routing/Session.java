@@ -27,6 +27,10 @@ abstract sealed class Session permits BrowserSession, TargetSession {
     final ByteBuf tail;
     final Set<Session> children = new LinkedHashSet<>();
     final Set<Request> requests = new LinkedHashSet<>();
+
+    /** The handles of the streams that it has opened. */
+    final Set<String> streams = new LinkedHashSet<>();
+
     State state = State.PARKED;
 
     Session(Client client, @Nullable SessionId id, @Nullable Session parent) {

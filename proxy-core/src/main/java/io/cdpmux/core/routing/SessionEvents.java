@@ -12,6 +12,7 @@ import tools.jackson.databind.JsonNode;
 final class SessionEvents implements Leg.Events {
     private static final long TARGET = Envelope.word("Target._") >>> 8;
     private static final long INSPECTOR = Envelope.word("Inspector");
+    private static final long TRACING = Envelope.word("Tracing.");
     private static final long PAGE_FRAME = Envelope.word("Page.frame");
     private static final long PAGE_NAVIGATED = Envelope.word("Page.navigated");
 
@@ -30,6 +31,18 @@ final class SessionEvents implements Leg.Events {
                     Envelope.method(bytes, index, length),
                     Json.parse(bytes, index, length).path("params"));
             return;
+        }
+        WideEvents.Filter filter = WideEvents.find(session, word);
+        if (filter != null) {
+            filter.event(
+                    session,
+                    leg,
+                    Envelope.method(bytes, index, length),
+                    Json.parse(bytes, index, length).path("params"));
+            return;
+        }
+        if (word == TRACING && Envelope.method(bytes, index, length).equals("Tracing.tracingComplete")) {
+            StreamRules.opened(session, Json.parse(bytes, index, length).path("params"));
         }
         if ((word == PAGE_FRAME || word == PAGE_NAVIGATED) && session instanceof TargetSession on) {
             watchNavigation(on, bytes, index, length);

@@ -1,0 +1,86 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.url.Url;
+import java.util.ArrayList;
+import java.util.List;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+
+/** Cookie reads are filtered. Writes and deletes for a hidden site are refused. */
+final class CookieRules {
+    private CookieRules() {}
+
+    static void read(Request request) {
+        read(request, request.session.leg(), Sites.of(request.session));
+    }
+
+    static void readContext(Request request) {
+        Placement placement = Placement.of(request);
+        read(request, placement.leg(), Sites.of(request.client(), placement));
+    }
+
+    private static void read(Request request, Leg leg, Sites sites) {
+        if (sites.seesAllCookies()) {
+            request.forward(leg, request.params().json());
+            return;
+        }
+        request.ask(leg, reply -> {
+            if (reply.result().path("cookies") instanceof ArrayNode cookies) {
+                cookies.removeIf(cookie -> sites.cookie(Json.text(cookie, "domain", "")) != null
+                        || sites.partition(partitionOf(cookie)) != null);
+            }
+            request.reply(reply);
+        });
+    }
+
+    /** The scope does not count here, since clients set a site's cookies before they open it. */
+    static void write(Request request) {
+        checkWrites(request, Sites.of(request.session));
+        request.forward(request.session.leg());
+    }
+
+    static void writeContext(Request request) {
+        Placement placement = Placement.of(request);
+        checkWrites(request, Sites.of(request.client(), placement));
+        request.forward(placement.leg(), request.params().json());
+    }
+
+    static void delete(Request request) {
+        Sites sites = Sites.of(request.session);
+        JsonNode cookie = request.params().json();
+        domains(cookie).forEach(domain -> Sites.require(request, sites.cookie(domain)));
+        Sites.require(request, sites.partition(partitionOf(cookie)));
+        request.forward(request.session.leg());
+    }
+
+    private static void checkWrites(Request request, Sites sites) {
+        List<JsonNode> cookies = new ArrayList<>(List.of(request.params().json()));
+        request.params().optionalArray("cookies").forEach(cookies::add);
+        for (JsonNode cookie : cookies) {
+            domains(cookie).forEach(domain -> Sites.require(request, sites.cookieByPatterns(domain)));
+            Sites.require(request, sites.partition(partitionOf(cookie)));
+        }
+    }
+
+    /** The domains that a command names. Chromium makes a URL of {@code domain}, so a port or a user there is lost. */
+    private static List<String> domains(JsonNode cookie) {
+        List<String> domains = new ArrayList<>(2);
+        String domain = Json.text(cookie, "domain", "");
+        if (!domain.isEmpty()) {
+            String dot = domain.startsWith(".") ? "." : "";
+            domains.add(
+                    dot + Url.parse("http://" + domain.substring(dot.length())).host());
+        }
+        String url = Json.text(cookie, "url", "");
+        if (!url.isEmpty()) {
+            domains.add(Url.parse(url).host());
+        }
+        return domains;
+    }
+
+    /** Browsers before version 127 give the site as a string. */
+    private static String partitionOf(JsonNode cookie) {
+        return Json.text(cookie.path("partitionKey"), "topLevelSite", Json.text(cookie, "partitionKey", ""));
+    }
+}

@@ -1,0 +1,134 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.table.ContextId;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Scope;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.url.Url;
+import io.cdpmux.table.url.UrlPattern;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The sites whose cookies and storage a client may reach in one browser context. Each method names the rule that
+ * objects, or gives null. Storage knows no paths and cookies no ports, so a pattern counts for its whole site.
+ *
+ * @param context null for the host's default context
+ */
+record Sites(Client client, Link link, @Nullable ContextId context, boolean own) {
+    private static final String NOT_SHOWN = "scope (no tab of this client shows the site)";
+
+    static Sites of(Client client, Placement placement) {
+        return new Sites(client, placement.leg().link, placement.context(), placement.own());
+    }
+
+    /** The context in which Chromium runs a command that is sent on this session as it is. */
+    static Sites of(Session session) {
+        return of(session, session.link());
+    }
+
+    static Sites of(Session session, Link link) {
+        Client client = session.client;
+        ContextId id = session instanceof TargetSession on ? on.target.info().context() : null;
+        boolean own =
+                client.hub.table.contexts().ownerOf(id).equals(client.viewer().asOwner());
+        return new Sites(client, link, id, own);
+    }
+
+    boolean seesAllCookies() {
+        return policy().isOpen() || (own && policy().urls().hide().isEmpty());
+    }
+
+    /** All rules, for the origin of {@code url}. */
+    @Nullable
+    String origin(Url url) {
+        String rule = originByPatterns(url);
+        return rule != null ? rule : byScope(shown -> Objects.equals(shown.origin(), url.origin()));
+    }
+
+    @Nullable
+    String originByPatterns(Url url) {
+        String rule = byPatterns(pattern -> pattern.matchesOrigin(url));
+        return rule != null || isOpaque(url) ? rule : policy().urls().scheme(url);
+    }
+
+    static boolean isOpaque(Url url) {
+        return url.origin() == null && !url.scheme().equals("file");
+    }
+
+    /** All rules, for a cookie's domain: a host, which takes in its subdomains if it has a leading dot. */
+    @Nullable
+    String cookie(String domain) {
+        String rule = cookieByPatterns(domain);
+        return rule != null
+                ? rule
+                : byScope(shown -> domain.startsWith(".")
+                        ? ("." + shown.host()).endsWith(domain)
+                        : shown.host().equals(domain));
+    }
+
+    @Nullable
+    String cookieByPatterns(String domain) {
+        return byPatterns(pattern -> pattern.coversCookieDomain(domain));
+    }
+
+    /** For the top-level site that partitions another site's data. It stands for all its subdomains and ports. */
+    @Nullable
+    String partition(String site) {
+        String host = Url.parse(site).host();
+        return host.isEmpty() ? null : byHide(pattern -> pattern.coversCookieDomain("." + host));
+    }
+
+    private @Nullable String byPatterns(Predicate<UrlPattern> covers) {
+        String rule = byHide(covers);
+        List<UrlPattern> only = policy().urls().only();
+        return rule == null && !own && !only.isEmpty() && only.stream().noneMatch(covers) ? "only-url" : rule;
+    }
+
+    private @Nullable String byHide(Predicate<UrlPattern> covers) {
+        for (UrlPattern pattern : policy().urls().hide()) {
+            if (covers.test(pattern)) {
+                return "hide-url " + pattern;
+            }
+        }
+        return null;
+    }
+
+    /** A client that sees none of the host's tabs gets, of the host's data, what its own tabs can reach. */
+    private @Nullable String byScope(Predicate<Url> isSite) {
+        if (own || policy().scope() == Scope.SHARED) {
+            return null;
+        }
+        for (Target target : client.view.targets()) {
+            if (target.upstream().equals(link.name()) && isHere(target) && isSite.test(target.url())) {
+                return null;
+            }
+        }
+        return NOT_SHOWN;
+    }
+
+    private boolean isHere(Target target) {
+        ContextId id = target.info().context();
+        return context != null
+                ? context.equals(id)
+                : id == null || client.hub.table.contexts().find(id) == null;
+    }
+
+    /** Throws the refusal for a rule that objects. */
+    static void require(Request request, @Nullable String rule) {
+        if (rule != null) {
+            throw Refusal.HIDDEN_SITE.of(
+                    request,
+                    "the site is hidden by the rule " + rule + "; "
+                            + (rule.equals(NOT_SHOWN)
+                                    ? "open it in a tab first, or create a browser context"
+                                    : "use a listener whose rules admit it"));
+        }
+    }
+
+    private Policy policy() {
+        return client.viewer().policy();
+    }
+}
