@@ -12,6 +12,7 @@ import io.cdpmux.transport.launch.BrowserFinder;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import org.slf4j.LoggerFactory;
@@ -48,9 +49,15 @@ final class Daemon implements AutoCloseable {
                 settings.listeners().stream().map(Settings.Listener::spec).toList(),
                 Limits.DEFAULT);
         parts.push(() -> router.stop().get(STOP_SECONDS, SECONDS));
-        for (Settings.Listener listener : settings.listeners()) {
+        // A folder that a private socket made first would be closed to the users of a shared one beside it.
+        List<Settings.Listener> sharedFirst = settings.listeners().stream()
+                .sorted(Comparator.comparing(listener -> !listener.access().isShared()))
+                .toList();
+        for (Settings.Listener listener : sharedFirst) {
             keep(transports.listen(
-                    listener.address(), client -> router.accept(listener.spec().name(), client)));
+                    listener.address(),
+                    listener.access(),
+                    client -> router.accept(listener.spec().name(), client)));
         }
         // Last, so that an unusable address launches no browser.
         router.start();

@@ -9,7 +9,7 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** The {@code cdpmux} command. It exits with 2 for a wrong command line, and with 1 for any other failure. */
+/** The {@code cdpmux} command. It exits with 2 for a wrong command line or file, and with 1 for any other failure. */
 @Command(
         name = "cdpmux",
         description = "Lets several automation clients share one Chromium, each seeing only its own tabs.",
@@ -26,7 +26,8 @@ public final class Main {
 
     static CommandLine commandLine(Termination termination) {
         return new CommandLine(new Main())
-                .addSubcommand(new ServeCommand(termination))
+                .addSubcommand(new ServeCommand(termination).command())
+                .addSubcommand(new ConfigCommand())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((wrong, args) -> {
                     report(wrong.getCommandLine(), wrong.getMessage() + "; " + remedy(wrong));

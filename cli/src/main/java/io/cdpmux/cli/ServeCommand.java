@@ -5,7 +5,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 
 @Command(
         name = "serve",
@@ -20,17 +20,22 @@ import picocli.CommandLine.Mixin;
         })
 final class ServeCommand implements Callable<Integer> {
     private final Termination termination;
-
-    @Mixin
-    private ServeFlags flags = new ServeFlags();
+    private final CommandSpec command = ServeFlags.addTo(CommandSpec.forAnnotatedObject(this));
 
     ServeCommand(Termination termination) {
         this.termination = termination;
     }
 
+    CommandSpec command() {
+        return command;
+    }
+
     @Override
     public Integer call() throws Failure {
-        Settings settings = flags.toSettings(RuntimeFolder.ofThisProcess());
+        Settings settings = new ServeFlags(command.commandLine().getParseResult())
+                .toSettings(
+                        RuntimeFolder.ofThisProcess(),
+                        ConfigFolder.ofThisProcess().file());
         CompletableFuture<Void> stop = termination.catchSignals();
         try (Daemon daemon = new Daemon()) {
             daemon.start(settings);

@@ -1,168 +1,138 @@
 package io.cdpmux.cli;
 
-import io.cdpmux.core.routing.ListenerSpec;
-import io.cdpmux.core.routing.MethodPattern;
-import io.cdpmux.core.routing.MethodPolicy;
-import io.cdpmux.core.routing.TabPolicy;
-import io.cdpmux.table.Policy;
-import io.cdpmux.table.Scope;
-import io.cdpmux.table.url.UrlPattern;
-import io.cdpmux.table.url.UrlRules;
-import io.cdpmux.transport.ListenAddress;
-import io.cdpmux.transport.UpstreamSource;
-import io.cdpmux.transport.launch.LaunchOptions;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
 
-/** The flags of {@code serve}, and how they become {@link Settings}. */
+/** The flags of {@code serve}, and how they and the file become {@link Settings}. */
 final class ServeFlags {
+    private static final String CONFIG = "--config";
+
     /** A URL has a colon before any {@code =} of its own. */
     private static final Pattern NAMED_UPSTREAM = Pattern.compile("([^:=]*)=(.*)", Pattern.DOTALL);
 
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][\\w.-]{0,63}");
+    private final ParseResult parsed;
 
-    @Option(
-            names = "--listen",
-            paramLabel = "ADDRESS",
-            description = "Where clients connect: unix:PATH. Repeatable. Default: cdp.sock in the runtime folder, "
-                    + "such as $XDG_RUNTIME_DIR/cdpmux.")
-    private List<String> listen = new ArrayList<>();
-
-    @Option(
-            names = "--upstream",
-            paramLabel = "[NAME=]SOURCE",
-            description = "The browser to share: launch, http://HOST:PORT or a ws:// URL. Repeatable. Default: launch.")
-    private List<String> upstream = new ArrayList<>();
-
-    @Option(
-            names = "--hide-url",
-            paramLabel = "PATTERN",
-            description = "Hide tabs whose URL matches, as in '*://localhost/*' or 'https://*.example.com/app/*'. "
-                    + "Repeatable.")
-    private List<String> hideUrl = new ArrayList<>();
-
-    @Option(names = "--headed", description = "Show the windows of a launched browser.")
-    private boolean headed;
-
-    @Option(names = "--only-url", paramLabel = "PATTERN", description = "Show only tabs whose URL matches.")
-    private List<String> onlyUrl = new ArrayList<>();
-
-    @Option(names = "--allow-scheme", paramLabel = "SCHEME", description = "Allow one more URL scheme.")
-    private List<String> allowScheme = new ArrayList<>();
-
-    @Option(names = "--allow-method", paramLabel = "METHOD", description = "Allow a refused method.")
-    private List<String> allowMethod = new ArrayList<>();
-
-    @Option(names = "--deny-method", paramLabel = "METHOD", description = "Refuse a method.")
-    private List<String> denyMethod = new ArrayList<>();
-
-    @Option(names = "--scope", description = "shared, own or connection.")
-    private String scope = "shared";
-
-    @Option(names = "--max-tabs", paramLabel = "N", description = "The most tabs that a listener owns.")
-    private int maxTabs = TabPolicy.DEFAULT.max();
-
-    @Option(names = "--evict", description = "At the cap, close the least recently used tab.")
-    private boolean evict;
-
-    @Option(names = "--focus", description = "keep or follow.")
-    private String focus = "follow";
-
-    private enum Focus {
-        KEEP,
-        FOLLOW
+    ServeFlags(ParseResult parsed) {
+        this.parsed = parsed;
     }
 
-    Settings toSettings(RuntimeFolder runtime) throws Failure {
-        List<Settings.Upstream> upstreams = upstreams();
-        return new Settings(listeners(runtime), upstreams);
-    }
-
-    private ListenerSpec spec(String name) throws Failure {
-        UrlRules urls = new UrlRules(
-                all("--hide-url", hideUrl, UrlPattern::parse),
-                all("--only-url", onlyUrl, UrlPattern::parse),
-                Set.copyOf(all("--allow-scheme", allowScheme, text -> text.toLowerCase(Locale.ROOT))));
-        return new ListenerSpec(
-                name,
-                new Policy(parse("--scope", scope, text -> Scope.valueOf(text.toUpperCase(Locale.ROOT))), urls),
-                new MethodPolicy(
-                        all("--allow-method", allowMethod, MethodPattern::new),
-                        all("--deny-method", denyMethod, MethodPattern::new)),
-                new TabPolicy(
-                        maxTabs,
-                        evict,
-                        parse("--focus", focus, text -> Focus.valueOf(text.toUpperCase(Locale.ROOT))) == Focus.KEEP));
-    }
-
-    private static <T> List<T> all(String flag, List<String> texts, Function<String, T> parser) throws Failure {
-        List<T> values = new ArrayList<>();
-        for (String text : texts) {
-            values.add(parse(flag, text, parser));
-        }
-        return List.copyOf(values);
-    }
-
-    private List<Settings.Listener> listeners(RuntimeFolder runtime) throws Failure {
-        List<String> addresses =
-                listen.isEmpty() ? List.of("unix:" + runtime.create().resolve("cdp.sock")) : listen;
-        List<Settings.Listener> listeners = new ArrayList<>();
-        Set<ListenAddress> seen = new HashSet<>();
-        for (String text : addresses) {
-            ListenAddress address = parse("--listen", text, ListenAddress::parse);
-            if (!seen.add(address)) {
-                throw Failure.usage("--listen: " + address + " is given twice; give each address once");
+    static CommandSpec addTo(CommandSpec command) {
+        command.addOption(OptionSpec.builder(CONFIG)
+                .type(Path.class)
+                .paramLabel("FILE")
+                .description(
+                        "A TOML file of listeners and upstreams. Default, without --listen and --upstream: config.toml in the config folder.")
+                .build());
+        for (Setting<?> setting : Schema.all()) {
+            String flag = setting.flag();
+            if (flag == null) {
+                continue;
             }
-            listeners.add(new Settings.Listener(spec(text), address));
-        }
-        return List.copyOf(listeners);
-    }
-
-    private List<Settings.Upstream> upstreams() throws Failure {
-        List<Settings.Upstream> upstreams = new ArrayList<>();
-        Set<String> names = new HashSet<>();
-        Set<UpstreamSource> dialed = new HashSet<>();
-        for (String text : upstream.isEmpty() ? List.of("launch") : upstream) {
-            Settings.Upstream next = upstream(text);
-            if (!(next.source() instanceof UpstreamSource.Launch) && !dialed.add(next.source())) {
-                throw Failure.usage("--upstream: " + next.source() + " is given twice; give each browser once");
+            OptionSpec.Builder option =
+                    OptionSpec.builder(flag).description(setting.help() + (repeats(setting) ? " Repeatable." : ""));
+            if (setting.shape() == Setting.Shape.SWITCH) {
+                option.type(boolean.class);
+            } else {
+                option.type(repeats(setting) ? String[].class : String.class).paramLabel(setting.label());
             }
-            if (!names.add(next.name())) {
-                throw Failure.usage("--upstream: two upstreams are called '" + next.name()
-                        + "'; give each a name of its own, as NAME=SOURCE");
+            command.addOption(option.build());
+        }
+        return command;
+    }
+
+    Settings toSettings(RuntimeFolder runtime, Path defaultFile) throws Failure {
+        Values listenerFlags = shared(Section.LISTENER);
+        Values upstreamFlags = shared(Section.UPSTREAM);
+        Map<Section, List<Values>> file = file(defaultFile);
+
+        List<Values> upstreams = fromFile(file, Section.UPSTREAM);
+        List<String> sources = texts(Schema.SOURCE);
+        for (String source : upstreams.isEmpty() && sources.isEmpty() ? List.of("launch") : sources) {
+            Values upstream = upstreamFlags.copy();
+            Matcher named = NAMED_UPSTREAM.matcher(source);
+            if (named.matches()) {
+                upstream.add(Schema.UPSTREAM_NAME, named.group(1), flag(Schema.SOURCE));
             }
-            upstreams.add(next);
+            upstream.add(Schema.SOURCE, named.matches() ? named.group(2) : source, flag(Schema.SOURCE));
+            upstreams.add(upstream);
         }
-        if (headed && dialed.size() == upstreams.size()) {
-            throw Failure.usage("--headed: no upstream is launched; drop the flag, or add --upstream launch");
+
+        List<Values> listeners = fromFile(file, Section.LISTENER);
+        List<String> addresses = texts(Schema.ADDRESS);
+        if (listeners.isEmpty() && addresses.isEmpty()) {
+            addresses = List.of("unix:" + runtime.create().resolve("cdp.sock"));
         }
-        return List.copyOf(upstreams);
+        for (String address : addresses) {
+            Values listener = listenerFlags.copy();
+            listener.add(Schema.ADDRESS, address, flag(Schema.ADDRESS));
+            listeners.add(listener);
+        }
+        return Assembly.settings(listeners, upstreams);
     }
 
-    private Settings.Upstream upstream(String text) throws Failure {
-        Matcher matcher = NAMED_UPSTREAM.matcher(text);
-        boolean named = matcher.matches();
-        UpstreamSource source = parse("--upstream", named ? matcher.group(2) : text, UpstreamSource::parse);
-        String name = named ? matcher.group(1) : source.toString();
-        if (named && !NAME.matcher(name).matches()) {
-            throw Failure.usage("--upstream: '" + name
-                    + "' cannot name an upstream; use a letter or digit, then up to 63 more or any of . _ -");
+    private Map<Section, List<Values>> file(Path defaultFile) throws Failure {
+        if (parsed.hasMatchedOption(CONFIG)) {
+            return ConfigFile.read(parsed.matchedOption(CONFIG).getValue());
         }
-        return new Settings.Upstream(name, source, new LaunchOptions(headed));
+        boolean wanted = texts(Schema.ADDRESS).isEmpty() && texts(Schema.SOURCE).isEmpty();
+        // A broken link counts, since starting without the rules it led to would expose tabs.
+        return wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS) ? ConfigFile.read(defaultFile) : Map.of();
     }
 
-    private static <T> T parse(String flag, String text, Function<String, T> parser) throws Failure {
-        try {
-            return parser.apply(text);
-        } catch (IllegalArgumentException wrong) {
-            throw Failure.usage(flag + ": " + wrong.getMessage());
+    /** The file's tables, unless they leave a flag with nothing to apply to. */
+    private List<Values> fromFile(Map<Section, List<Values>> file, Section section) throws Failure {
+        List<Values> tables = file.getOrDefault(section, List.of());
+        Setting<?> subject = Schema.subject(section);
+        if (!tables.isEmpty() && texts(subject).isEmpty()) {
+            for (Setting<?> setting : Schema.of(section)) {
+                if (!texts(setting).isEmpty()) {
+                    throw tables.get(0)
+                            .find(subject)
+                            .orElseThrow()
+                            .wrong(flag(setting) + " does not apply to a file's " + section.key() + "s; set "
+                                    + setting.key() + " in their tables, or add " + flag(subject));
+                }
+            }
         }
+        return new ArrayList<>(tables);
+    }
+
+    /** What the flags say about every listener, or every upstream, on the command line. */
+    private Values shared(Section section) throws Failure {
+        Values values = new Values(Path.of(""));
+        for (Setting<?> setting : Schema.of(section)) {
+            if (!setting.equals(Schema.subject(section))) {
+                for (String text : texts(setting)) {
+                    values.add(setting, text, flag(setting));
+                }
+            }
+        }
+        return values;
+    }
+
+    private List<String> texts(Setting<?> setting) {
+        if (setting.flag() == null || !parsed.hasMatchedOption(setting.flag())) {
+            return List.of();
+        }
+        Object value = parsed.matchedOption(setting.flag()).getValue();
+        return value instanceof String[] several ? List.of(several) : List.of(value.toString());
+    }
+
+    private static boolean repeats(Setting<?> setting) {
+        return setting.shape().isList() || setting.equals(Schema.subject(setting.section()));
+    }
+
+    private static String flag(Setting<?> setting) {
+        return Objects.requireNonNull(setting.flag());
     }
 }

@@ -45,10 +45,22 @@ class MainTest {
             serve --listen unix:a --listen UNIX:a       | twice              | once
             serve --hide-url https://example.com        | has no path        | /*
             serve --upstream chrome                     | chrome             | launch
-            serve --upstream =launch                    | cannot name        | a letter or digit
+            serve --upstream =launch                    | cannot be a name   | a letter or digit
             serve --upstream launch --upstream launch   | two upstreams      | NAME=SOURCE
             serve --upstream ws://h --upstream b=ws://h | twice              | once
-            serve --headed --upstream ws://h            | no upstream is     | drop the flag
+            serve --headed --upstream ws://h            | no launched        | remove it
+            serve --scope mine                          | --scope: 'mine'    | shared, own, connection
+            serve --focus steal                         | --focus: 'steal'   | keep, follow
+            serve --max-tabs 0                          | --max-tabs: '0'    | from 1
+            serve --allow-scheme file://                | not a scheme       | as in file
+            serve --deny-method Tracing                 | --deny-method      | Domain.*
+            serve --socket-mode 0999                    | not a mode         | octal
+            serve --allow-user -1                       | out of range       | from 0
+            serve --allow-user no-such-user             | no user            | name or uid
+            serve --socket-group no-such-group          | no group           | name or gid
+            serve --listen unix:~/a                     | not expanded       | in full
+            config                                      | subcommand         | cdpmux config --help
+            config check a --config b                   | two files          | either
             """)
     void aWrongCommandLineGetsOneLineWithCauseAndRemedy(String line, String cause, String remedy) {
         assertThat(run(line == null ? new String[0] : line.split(" ", -1))).isEqualTo(2);

@@ -1,25 +1,41 @@
 package io.cdpmux.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cdpmux.core.routing.ListenerSpec;
+import io.cdpmux.core.routing.MethodPattern;
+import io.cdpmux.core.routing.MethodPolicy;
+import io.cdpmux.core.routing.TabPolicy;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Scope;
 import io.cdpmux.table.url.UrlPattern;
+import io.cdpmux.table.url.UrlRules;
+import io.cdpmux.transport.Accounts;
 import io.cdpmux.transport.ListenAddress;
+import io.cdpmux.transport.SocketAccess;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.launch.LaunchOptions;
 import java.net.URI;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 class ServeFlagsTest {
     @TempDir
     Path dir;
 
     private Settings settings(String... args) throws Failure {
-        return CommandLine.populateCommand(new ServeFlags(), args)
-                .toSettings(new RuntimeFolder(Map.of("XDG_RUNTIME_DIR", dir.toString()), dir, false));
+        return new ServeFlags(new CommandLine(ServeFlags.addTo(CommandSpec.create())).parseArgs(args))
+                .toSettings(
+                        new RuntimeFolder(Map.of("XDG_RUNTIME_DIR", dir.toString()), dir, false),
+                        dir.resolve("config.toml"));
     }
 
     @Test
@@ -63,5 +79,98 @@ class ServeFlagsTest {
                         .upstreams())
                 .extracting(upstream -> upstream.launch().headed())
                 .containsExactly(true, true);
+    }
+
+    @Test
+    void flagsAndKeysSayTheSame() throws Exception {
+        String address = "unix:" + dir.resolve("a");
+        Path file = Files.writeString(dir.resolve("c.toml"), """
+                [[listener]]
+                address = '%s'
+                scope = "Own"
+                hide-url = ["*://a/*"]
+                only-url = ["*://b/*"]
+                allow-scheme = ["FILE"]
+                allow-method = ["Tracing.*"]
+                deny-method = ["DOM.focus"]
+                max-tabs = 3
+                evict = true
+                focus = "keep"
+                mode = "0620"
+                group = 4242
+                allow-users = ["root", 4243]
+                [[upstream]]
+                name = "b"
+                source = "launch"
+                headed = true
+                """.formatted(address));
+        Settings settings = settings(
+                "--listen=" + address,
+                "--scope=own",
+                "--hide-url=*://a/*",
+                "--only-url=*://b/*",
+                "--allow-scheme=file",
+                "--allow-method=Tracing.*",
+                "--deny-method=DOM.focus",
+                "--max-tabs=3",
+                "--evict",
+                "--focus=keep",
+                "--socket-mode=620",
+                "--socket-group=4242",
+                "--allow-user=0",
+                "--allow-user=4243",
+                "--upstream=b=launch",
+                "--headed");
+        assertThat(settings("--config=" + file)).isEqualTo(settings);
+        UrlRules urls = new UrlRules(
+                List.of(UrlPattern.parse("*://a/*")), List.of(UrlPattern.parse("*://b/*")), Set.of("file"));
+        MethodPolicy methods =
+                new MethodPolicy(List.of(new MethodPattern("Tracing.*")), List.of(new MethodPattern("DOM.focus")));
+        assertThat(settings.listeners().get(0).spec())
+                .isEqualTo(
+                        new ListenerSpec(address, new Policy(Scope.OWN, urls), methods, new TabPolicy(3, true, true)));
+        assertThat(settings.listeners().get(0).access())
+                .isEqualTo(new SocketAccess(0620, Accounts.group("4242"), Set.of(0L, 4243L)));
+    }
+
+    @Test
+    void theDefaultModeLetsThoseWhoAreNamedConnect() throws Failure {
+        assertThat(settings().listeners().get(0).access()).isEqualTo(SocketAccess.PRIVATE);
+        assertThat(settings("--socket-group=1", "--allow-user=1")
+                        .listeners()
+                        .get(0)
+                        .access()
+                        .mode())
+                .isEqualTo(0660);
+        assertThat(settings("--allow-user=1").listeners().get(0).access().mode())
+                .isEqualTo(0666);
+    }
+
+    @Test
+    void theDefaultFileCountsOnlyWithoutListenAndUpstreamAndANamedOneIsAddedTo() throws Exception {
+        Path file = Files.writeString(dir.resolve("config.toml"), "[[listener]]\nname = 'f'\naddress = 'unix:f'");
+        assertThat(settings().listeners())
+                .extracting(Settings.Listener::address)
+                .containsExactly(new ListenAddress.Unix(dir.resolve("f")));
+        assertThat(settings("--listen=unix:a").listeners())
+                .extracting(each -> each.spec().name())
+                .containsExactly("unix:a");
+        assertThat(settings("--upstream=launch").listeners())
+                .extracting(each -> each.spec().name())
+                .containsExactly("unix:" + dir.resolve("cdpmux/cdp.sock"));
+        assertThat(settings("--config=" + file, "--listen=unix:a", "--scope=own")
+                        .listeners())
+                .extracting(
+                        each -> each.spec().name() + " " + each.spec().policy().scope())
+                .containsExactly("f SHARED", "unix:a OWN");
+    }
+
+    @Test
+    void aFlagThatWouldApplyToNothingIsAnError() throws Exception {
+        Files.writeString(
+                dir.resolve("config.toml"), "[[listener]]\naddress = 'unix:f'\n[[upstream]]\nsource = 'launch'");
+        assertThatThrownBy(() -> settings("--hide-url=data:*"))
+                .hasMessageContainingAll("config.toml:2", "--hide-url", "add --listen");
+        assertThatThrownBy(() -> settings("--headed")).hasMessageContainingAll("--headed", "add --upstream");
     }
 }

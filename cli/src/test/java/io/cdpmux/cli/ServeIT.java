@@ -11,6 +11,7 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -58,6 +59,7 @@ class ServeIT {
                 .redirectError(dir.resolve("err").toFile());
         builder.environment().remove("JAVA_TOOL_OPTIONS");
         builder.environment().put("XDG_RUNTIME_DIR", dir.toString());
+        builder.environment().put("XDG_CONFIG_HOME", dir.toString());
         builder.environment().put("CHROME_PATH", dir.resolve("no-browser").toString());
         daemon = builder.start();
     }
@@ -103,6 +105,20 @@ class ServeIT {
         assertThat(printed("out")).isEmpty();
         assertThat(dir.resolve("notes")).hasContent("keep");
         assertThat(dir.resolve("first.sock")).doesNotExist();
+    }
+
+    @Test
+    void theDefaultFileIsServedAndAPrivateSocketDoesNotCloseTheFolderOfASharedOne() throws Exception {
+        Path folder = Files.createDirectory(dir.resolve("cdpmux"));
+        Files.writeString(folder.resolve("config.toml"), """
+                listener = [{address = "unix:run/mine.sock"}, {address = "unix:run/ours.sock", mode = "0660"}]
+                upstream = [{source = "ws://127.0.0.1:%d/"}]
+                """.formatted(silentUpstream.getLocalPort()));
+        serve();
+        await().atMost(30, SECONDS).until(() -> printed("out").contains("ours.sock"));
+        assertThat(List.of("run", "run/mine.sock", "run/ours.sock"))
+                .map(name -> PosixFilePermissions.toString(Files.getPosixFilePermissions(folder.resolve(name))))
+                .containsExactly("rwx--x--x", "rw-------", "rw-rw----");
     }
 
     @Test

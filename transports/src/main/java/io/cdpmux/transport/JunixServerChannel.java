@@ -56,9 +56,9 @@ final class JunixServerChannel extends NioServerSocketChannel {
         }
     }
 
-    static long peerPid(Channel accepted) throws IOException {
+    static Peer peer(Channel accepted) throws IOException {
         AFUNIXSocketCredentials credentials = ((Accepted) accepted).socket.getPeerCredentials();
-        return credentials == null ? 0 : credentials.getPid();
+        return credentials == null ? Peer.UNKNOWN : Peer.of(credentials.getPid(), (int) credentials.getUid());
     }
 
     @Override
@@ -100,7 +100,11 @@ final class JunixServerChannel extends NioServerSocketChannel {
             } catch (IOException reset) {
                 // What was read before the reset still counts.
             }
-            pipeline().fireChannelRead(rest).fireChannelReadComplete();
+            if (rest.isReadable()) {
+                pipeline().fireChannelRead(rest).fireChannelReadComplete();
+            } else {
+                rest.release();
+            }
             super.doClose();
         }
     }

@@ -62,14 +62,15 @@ enum Platform {
         };
     }
 
-    /** Zero or less when the system does not tell, as for a peer outside this container. */
-    long peerPid(Channel accepted) throws IOException {
-        return switch (this) {
-            case EPOLL ->
-                ((EpollDomainSocketChannel) accepted).peerCredentials().pid();
-            case KQUEUE ->
-                ((KQueueDomainSocketChannel) accepted).peerCredentials().pid();
-            case JUNIXSOCKET -> JunixServerChannel.peerPid(accepted);
-        };
+    Peer peer(Channel accepted) {
+        try {
+            return switch (this) {
+                case EPOLL -> Peer.of(((EpollDomainSocketChannel) accepted).peerCredentials());
+                case KQUEUE -> Peer.of(((KQueueDomainSocketChannel) accepted).peerCredentials());
+                case JUNIXSOCKET -> JunixServerChannel.peer(accepted);
+            };
+        } catch (IOException alreadyGone) {
+            return Peer.UNKNOWN;
+        }
     }
 }

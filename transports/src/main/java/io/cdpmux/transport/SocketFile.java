@@ -15,12 +15,15 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.GroupPrincipal;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** The file of a listening unix socket: private from its first moment, and never made or removed over another's. */
+/** The file of a listening unix socket: never more open than asked, and never made or removed over another's. */
 final class SocketFile {
     private static final boolean POSIX =
             FileSystems.getDefault().supportedFileAttributeViews().contains("posix");
@@ -38,7 +41,7 @@ final class SocketFile {
     }
 
     /** Makes the socket with {@code bind}, which may be given another path. A failure's message is one line. */
-    static SocketFile create(Path path, ShortPath.Action bind) throws IOException {
+    static SocketFile create(Path path, SocketAccess access, ShortPath.Action bind) throws IOException {
         try {
             if (ShortPath.bytes(path) > MAX_PATH_BYTES) {
                 throw new Refusal("the path is too long (" + ShortPath.bytes(path) + " bytes, and a socket's limit is "
@@ -47,7 +50,15 @@ final class SocketFile {
             clearStale(path);
             Path folder = Objects.requireNonNull(path.toAbsolutePath().getParent());
             if (POSIX) {
-                bindPrivately(folder, path, bind);
+                bindPrivately(folder, path, access, bind);
+                SocketFolder.obstacle(path, access)
+                        .ifPresent(closed -> LoggerFactory.getLogger(SocketFile.class)
+                                .warn(
+                                        "Other users cannot reach unix:{} through {}; let them search that folder, or move the socket",
+                                        path,
+                                        closed));
+            } else if (!access.equals(SocketAccess.PRIVATE)) {
+                throw new Refusal("this system has no socket modes, groups or uids; remove those settings");
             } else {
                 // On Windows the socket inherits its folder's access list.
                 Files.createDirectories(folder);
@@ -71,11 +82,10 @@ final class SocketFile {
     }
 
     /** Binding obeys the umask, which Java cannot set. So bind where nobody else can look, and move the socket out. */
-    private static void bindPrivately(Path folder, Path path, ShortPath.Action bind) throws IOException {
+    private static void bindPrivately(Path folder, Path path, SocketAccess access, ShortPath.Action bind)
+            throws IOException {
         var ownerOnly = PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"));
-        if (!Files.isDirectory(folder)) {
-            Files.createDirectories(folder, ownerOnly);
-        }
+        SocketFolder.create(folder, access);
         // Netty deletes the bound path when it closes. Repeating a random name makes sure that it names nothing then.
         String name =
                 ".cdpmux-" + Integer.toHexString(ThreadLocalRandom.current().nextInt());
@@ -83,11 +93,23 @@ final class SocketFile {
         Path staged = staging.resolve(name);
         try {
             ShortPath.with(staging, name, bind);
-            Files.setPosixFilePermissions(staged, PosixFilePermissions.fromString("rw-------"));
+            if (access.group() != null) {
+                setGroup(staged, access.group());
+            }
+            Files.setPosixFilePermissions(staged, access.permissions());
             Files.move(staged, path);
         } finally {
             Files.deleteIfExists(staged);
             Files.delete(staging);
+        }
+    }
+
+    private static void setGroup(Path socket, GroupPrincipal group) throws Refusal {
+        try {
+            Files.getFileAttributeView(socket, PosixFileAttributeView.class).setGroup(group);
+        } catch (IOException e) {
+            throw new Refusal(
+                    "it cannot be given to group " + group.getName() + "; choose a group that this user is in");
         }
     }
 

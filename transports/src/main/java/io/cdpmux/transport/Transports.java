@@ -30,8 +30,9 @@ public final class Transports implements AutoCloseable {
      *
      * @throws IOException with one line that names cause and remedy
      */
-    public Listening listen(ListenAddress address, Consumer<Connection> onClient) throws IOException {
-        Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), onClient);
+    public Listening listen(ListenAddress address, SocketAccess access, Consumer<Connection> onClient)
+            throws IOException {
+        Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), access, onClient);
         listeners.add(listener);
         return listener;
     }

@@ -32,7 +32,9 @@ final class UnixListener implements Listening {
     }
 
     /** Blocks until the socket accepts. */
-    static UnixListener open(Loops loops, Path path, Consumer<Connection> onClient) throws IOException {
+    static UnixListener open(Loops loops, Path path, SocketAccess access, Consumer<Connection> onClient)
+            throws IOException {
+        PeerCheck check = new PeerCheck(access.users(), System::nanoTime, line -> LOG.warn("unix:{} {}", path, line));
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops.unix())
                 .childOption(ChannelOption.AUTO_READ, false)
@@ -42,13 +44,18 @@ final class UnixListener implements Listening {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
-                        accept(loops, channel, onClient);
+                        Peer peer = loops.platform().peer(channel);
+                        if (check.admits(peer)) {
+                            accept(loops, channel, peer, onClient);
+                        } else {
+                            channel.close();
+                        }
                     }
                 });
         CompletableFuture<Channel> server = new CompletableFuture<>();
         try {
             SocketFile file = SocketFile.create(
-                    path, at -> server.complete(await(loops.platform().bindUnix(bootstrap, at))));
+                    path, access, at -> server.complete(await(loops.platform().bindUnix(bootstrap, at))));
             return new UnixListener(server.join(), file);
         } catch (IOException e) {
             server.thenAccept(Channel::close);
@@ -69,9 +76,9 @@ final class UnixListener implements Listening {
         server.close();
     }
 
-    private static void accept(Loops loops, Channel channel, Consumer<Connection> onClient) {
+    private static void accept(Loops loops, Channel channel, Peer peer, Consumer<Connection> onClient) {
         channel.pipeline().addLast(new HangUpWatch());
-        Connection connection = loops.attach(channel, peer(loops.platform(), channel), LineFraming::new);
+        Connection connection = loops.attach(channel, peer.process(), LineFraming::new);
         loops.main().execute(() -> {
             try {
                 onClient.accept(connection);
@@ -80,16 +87,6 @@ final class UnixListener implements Listening {
                 throw e;
             }
         });
-    }
-
-    private static String peer(Platform platform, Channel channel) {
-        long pid;
-        try {
-            pid = platform.peerPid(channel);
-        } catch (IOException alreadyGone) {
-            pid = 0;
-        }
-        return pid > 0 ? "pid " + pid : "unknown pid";
     }
 
     private static Channel await(ChannelFuture future) throws IOException {

@@ -217,7 +217,7 @@ class UnixListenerTest {
     }
 
     private Listening listen() throws IOException {
-        return transports.listen(new ListenAddress.Unix(path), client -> {
+        return transports.listen(new ListenAddress.Unix(path), SocketAccess.PRIVATE, client -> {
             assertThat(transports.loop().inEventLoop()).isTrue();
             accepted.add(client);
         });

@@ -1,0 +1,116 @@
+package io.cdpmux.cli;
+
+import io.cdpmux.cli.Values.Given;
+import io.cdpmux.core.routing.ListenerSpec;
+import io.cdpmux.core.routing.MethodPolicy;
+import io.cdpmux.core.routing.TabPolicy;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Scope;
+import io.cdpmux.table.url.UrlRules;
+import io.cdpmux.transport.ListenAddress;
+import io.cdpmux.transport.SocketAccess;
+import io.cdpmux.transport.UpstreamSource;
+import io.cdpmux.transport.launch.LaunchOptions;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Turns values into {@link Settings}: fills in defaults, and makes the checks that span several values. */
+final class Assembly {
+    private Assembly() {}
+
+    static Settings settings(List<Values> listeners, List<Values> upstreams) throws Failure {
+        return new Settings(listeners(listeners), upstreams(upstreams));
+    }
+
+    private static List<Settings.Listener> listeners(List<Values> tables) throws Failure {
+        List<Settings.Listener> listeners = new ArrayList<>();
+        Set<ListenAddress> addresses = new HashSet<>();
+        Set<String> names = new HashSet<>();
+        for (Values values : tables) {
+            Given<ListenAddress> address = values.find(Schema.ADDRESS).orElseThrow();
+            if (!addresses.add(canonical(address.value()))) {
+                throw address.wrong(address.value() + " is given twice; give each address once");
+            }
+            Given<String> name = values.find(Schema.LISTENER_NAME)
+                    .orElse(new Given<>(address.text(), address.text(), address.place()));
+            if (!names.add(name.value())) {
+                throw name.wrong(
+                        "two listeners are called '" + name.value() + "'; give each a name of its own in the file");
+            }
+            listeners.add(new Settings.Listener(spec(name.value(), values), address.value(), access(values)));
+        }
+        return List.copyOf(listeners);
+    }
+
+    private static ListenAddress canonical(ListenAddress address) {
+        return address instanceof ListenAddress.Unix unix
+                ? new ListenAddress.Unix(unix.path().toAbsolutePath().normalize())
+                : address;
+    }
+
+    private static ListenerSpec spec(String name, Values values) {
+        UrlRules urls = new UrlRules(
+                values.list(Schema.HIDE_URL),
+                values.list(Schema.ONLY_URL),
+                Set.copyOf(values.list(Schema.ALLOW_SCHEME)));
+        return new ListenerSpec(
+                name,
+                new Policy(values.get(Schema.SCOPE, Scope.SHARED), urls),
+                new MethodPolicy(values.list(Schema.ALLOW_METHOD), values.list(Schema.DENY_METHOD)),
+                new TabPolicy(
+                        values.get(Schema.MAX_TABS, TabPolicy.DEFAULT.max()),
+                        values.get(Schema.EVICT, false),
+                        values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP));
+    }
+
+    private static SocketAccess access(Values values) {
+        var group = values.find(Schema.GROUP).map(Given::value);
+        Set<Long> users = Set.copyOf(values.list(Schema.ALLOW_USERS));
+        // The narrowest mode that lets those who are named connect.
+        int mode = group.isPresent() ? 0660 : users.isEmpty() ? SocketAccess.PRIVATE.mode() : 0666;
+        return new SocketAccess(values.get(Schema.MODE, mode), group.orElse(null), users);
+    }
+
+    private static List<Settings.Upstream> upstreams(List<Values> tables) throws Failure {
+        List<Settings.Upstream> upstreams = new ArrayList<>();
+        Set<UpstreamSource> dialed = new HashSet<>();
+        Set<String> names = new HashSet<>();
+        for (Values values : tables) {
+            Given<UpstreamSource> source = values.find(Schema.SOURCE).orElseThrow();
+            if (!launches(values) && !dialed.add(source.value())) {
+                throw source.wrong(source.value() + " is given twice; give each browser once");
+            }
+            String unnamed = source.value().toString();
+            Given<String> name =
+                    values.find(Schema.UPSTREAM_NAME).orElse(new Given<>(unnamed, unnamed, source.place()));
+            if (!names.add(name.value())) {
+                throw name.wrong("two upstreams are called '" + name.value()
+                        + "'; give each a name of its own, with the key name or as --upstream NAME=SOURCE");
+            }
+            upstreams.add(new Settings.Upstream(
+                    name.value(), source.value(), new LaunchOptions(values.get(Schema.HEADED, false))));
+        }
+        requireLaunch(Schema.HEADED, tables);
+        return List.copyOf(upstreams);
+    }
+
+    /** A flag speaks for several upstreams, and has an effect if one of them is launched. */
+    private static void requireLaunch(Setting<Boolean> setting, List<Values> tables) throws Failure {
+        Set<Given<Boolean>> effective = new HashSet<>();
+        tables.stream()
+                .filter(Assembly::launches)
+                .forEach(values -> values.find(setting).ifPresent(effective::add));
+        for (Values values : tables) {
+            Given<Boolean> given = values.find(setting).orElse(null);
+            if (given != null && given.value() && !effective.contains(given)) {
+                throw given.wrong("it applies to no launched browser; remove it, or use the source launch");
+            }
+        }
+    }
+
+    private static boolean launches(Values values) {
+        return values.find(Schema.SOURCE).orElseThrow().value() instanceof UpstreamSource.Launch;
+    }
+}

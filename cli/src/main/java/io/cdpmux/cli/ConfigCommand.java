@@ -1,0 +1,52 @@
+package io.cdpmux.cli;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "config", description = "Work with the configuration file.", subcommands = ConfigCommand.Check.class)
+final class ConfigCommand {
+    @Command(name = "check", description = "Validate a file as serve would, and start nothing.")
+    static final class Check implements Callable<Integer> {
+        @Spec
+        private CommandSpec command = CommandSpec.create();
+
+        @Parameters(arity = "0..1", paramLabel = "FILE", description = "Default: config.toml in the config folder.")
+        private @Nullable Path argument;
+
+        @Option(names = "--config", paramLabel = "FILE", description = "Another way to name the file.")
+        private @Nullable Path flag;
+
+        @Override
+        public Integer call() throws Failure {
+            if (argument != null && flag != null) {
+                throw Failure.usage("two files are named; give either FILE or --config FILE");
+            }
+            Path file = argument != null
+                    ? argument
+                    : flag != null ? flag : ConfigFolder.ofThisProcess().file();
+            Map<Section, List<Values>> tables = ConfigFile.read(file);
+            Settings settings = Assembly.settings(
+                    tables.getOrDefault(Section.LISTENER, List.of()), tables.getOrDefault(Section.UPSTREAM, List.of()));
+            print(file + " is valid");
+            settings.listeners()
+                    .forEach(each -> print("  listener " + each.spec().name() + " at " + each.address()));
+            settings.upstreams().forEach(each -> print("  upstream " + each.name() + " from " + each.source()));
+            return ExitCode.OK;
+        }
+
+        private void print(String line) {
+            PrintWriter out = command.commandLine().getOut();
+            out.println(TerminalText.oneLine(line));
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package io.cdpmux.cli;
+
+import static io.cdpmux.cli.Section.LISTENER;
+import static io.cdpmux.cli.Section.UPSTREAM;
+import static io.cdpmux.cli.Setting.Shape.ACCOUNT;
+import static io.cdpmux.cli.Setting.Shape.ACCOUNTS;
+import static io.cdpmux.cli.Setting.Shape.NUMBER;
+import static io.cdpmux.cli.Setting.Shape.SWITCH;
+import static io.cdpmux.cli.Setting.Shape.TEXT;
+import static io.cdpmux.cli.Setting.Shape.TEXTS;
+
+import io.cdpmux.core.routing.MethodPattern;
+import io.cdpmux.core.routing.TabPolicy;
+import io.cdpmux.table.Scope;
+import io.cdpmux.table.url.UrlPattern;
+import io.cdpmux.transport.Accounts;
+import io.cdpmux.transport.ListenAddress;
+import io.cdpmux.transport.UpstreamSource;
+import java.nio.file.attribute.GroupPrincipal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting, in the order of the help. A row makes the flag and the key; {@link Assembly} puts its value to use. */
+final class Schema {
+    enum Focus {
+        KEEP,
+        FOLLOW
+    }
+
+    private static final List<Setting<?>> ROWS = new ArrayList<>();
+
+    static final Setting<ListenAddress> ADDRESS = add(new Setting<>(
+            LISTENER,
+            "address",
+            "--listen",
+            TEXT,
+            "ADDRESS",
+            Parsers::address,
+            "Where clients connect: unix:PATH. Default: cdp.sock in the runtime folder."));
+    static final Setting<String> LISTENER_NAME =
+            row(LISTENER, "name", null, TEXT, "NAME", Parsers::name, "The identity that owns the listener's tabs.");
+    static final Setting<Scope> SCOPE = row(
+            LISTENER,
+            "scope",
+            "--scope",
+            TEXT,
+            "SCOPE",
+            Parsers.oneOf(Scope.values()),
+            "Whose tabs clients see: shared, own or connection. Default: shared.");
+    static final Setting<UrlPattern> HIDE_URL = row(
+            LISTENER,
+            "hide-url",
+            "--hide-url",
+            TEXTS,
+            "PATTERN",
+            UrlPattern::parse,
+            "Hide tabs whose URL matches, as in '*://localhost/*'.");
+    static final Setting<UrlPattern> ONLY_URL = row(
+            LISTENER,
+            "only-url",
+            "--only-url",
+            TEXTS,
+            "PATTERN",
+            UrlPattern::parse,
+            "Show only tabs whose URL matches, as in 'https://*.example.com/app/*'.");
+    static final Setting<String> ALLOW_SCHEME = row(
+            LISTENER,
+            "allow-scheme",
+            "--allow-scheme",
+            TEXTS,
+            "SCHEME",
+            Parsers::scheme,
+            "Allow a URL scheme beside http, https, data and blob, such as file.");
+    static final Setting<MethodPattern> ALLOW_METHOD = row(
+            LISTENER,
+            "allow-method",
+            "--allow-method",
+            TEXTS,
+            "METHOD",
+            MethodPattern::new,
+            "Allow methods that are otherwise refused, as in 'Tracing.*'.");
+    static final Setting<MethodPattern> DENY_METHOD = row(
+            LISTENER,
+            "deny-method",
+            "--deny-method",
+            TEXTS,
+            "METHOD",
+            MethodPattern::new,
+            "Refuse methods, as in DOM.setFileInputFiles.");
+    static final Setting<Integer> MAX_TABS = row(
+            LISTENER,
+            "max-tabs",
+            "--max-tabs",
+            NUMBER,
+            "N",
+            Parsers::count,
+            "The most tabs that a listener owns. Default: " + TabPolicy.DEFAULT.max() + ".");
+    static final Setting<Boolean> EVICT = row(
+            LISTENER,
+            "evict",
+            "--evict",
+            SWITCH,
+            "",
+            Boolean::valueOf,
+            "At that cap, close the least recently used tab rather than refuse a new one.");
+    static final Setting<Focus> FOCUS = row(
+            LISTENER,
+            "focus",
+            "--focus",
+            TEXT,
+            "FOCUS",
+            Parsers.oneOf(Focus.values()),
+            "keep stops clients from raising windows; follow lets them. Default: follow.");
+    static final Setting<Integer> MODE = row(
+            LISTENER,
+            "mode",
+            "--socket-mode",
+            TEXT,
+            "MODE",
+            Parsers::mode,
+            "The socket's mode. Default: 0660 with a group, else 0666 with allowed users, else 0600.");
+    static final Setting<GroupPrincipal> GROUP = row(
+            LISTENER,
+            "group",
+            "--socket-group",
+            ACCOUNT,
+            "GROUP",
+            Accounts::group,
+            "The socket's group: a name or gid.");
+    static final Setting<Long> ALLOW_USERS = row(
+            LISTENER,
+            "allow-users",
+            "--allow-user",
+            ACCOUNTS,
+            "USER",
+            Accounts::uid,
+            "Serve only these users: a name or uid.");
+
+    static final Setting<UpstreamSource> SOURCE = row(
+            UPSTREAM,
+            "source",
+            "--upstream",
+            TEXT,
+            "[NAME=]SOURCE",
+            UpstreamSource::parse,
+            "The browser to share: launch, http://HOST:PORT or a ws:// URL. Default: launch.");
+    static final Setting<String> UPSTREAM_NAME =
+            row(UPSTREAM, "name", null, TEXT, "NAME", Parsers::name, "What logs call the upstream.");
+    static final Setting<Boolean> HEADED = row(
+            UPSTREAM, "headed", "--headed", SWITCH, "", Boolean::valueOf, "Show the windows of a launched browser.");
+
+    private Schema() {}
+
+    static List<Setting<?>> all() {
+        return List.copyOf(ROWS);
+    }
+
+    static List<Setting<?>> of(Section section) {
+        return ROWS.stream().filter(row -> row.section() == section).toList();
+    }
+
+    /** The setting that every table of the section needs. Each use of its flag stands for one more table. */
+    static Setting<?> subject(Section section) {
+        return switch (section) {
+            case LISTENER -> ADDRESS;
+            case UPSTREAM -> SOURCE;
+        };
+    }
+
+    private static <T> Setting<T> row(
+            Section section,
+            String key,
+            @Nullable String flag,
+            Setting.Shape shape,
+            String label,
+            Function<String, T> parser,
+            String help) {
+        return add(new Setting<>(section, key, flag, shape, label, (text, base) -> parser.apply(text), help));
+    }
+
+    private static <T> Setting<T> add(Setting<T> row) {
+        ROWS.add(row);
+        return row;
+    }
+}

@@ -1,0 +1,62 @@
+package io.cdpmux.cli;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What was said about one listener or upstream, by a table in the file or by flags. */
+final class Values {
+    /**
+     * One value.
+     *
+     * @param place starts an error about it: a flag, or file, line and key
+     */
+    record Given<T>(T value, String text, String place) {
+        Failure wrong(String message) {
+            return Failure.usage(place + ": " + message);
+        }
+    }
+
+    private final Map<Setting<?>, List<Given<?>>> given = new HashMap<>();
+    private final Path base;
+
+    /** Relative paths start from {@code base}. */
+    Values(Path base) {
+        this.base = base;
+    }
+
+    <T> void add(Setting<T> setting, String text, String place) throws Failure {
+        try {
+            T value = setting.parser().parse(text, base);
+            given.computeIfAbsent(setting, first -> new ArrayList<>()).add(new Given<>(value, text, place));
+        } catch (IllegalArgumentException wrong) {
+            throw Failure.usage(place + ": " + wrong.getMessage());
+        }
+    }
+
+    Values copy() {
+        Values copy = new Values(base);
+        given.forEach((setting, values) -> copy.given.put(setting, new ArrayList<>(values)));
+        return copy;
+    }
+
+    <T> Optional<Given<T>> find(Setting<T> setting) {
+        return entries(setting).stream().findFirst();
+    }
+
+    <T> T get(Setting<T> setting, T fallback) {
+        return find(setting).map(Given::value).orElse(fallback);
+    }
+
+    <T> List<T> list(Setting<T> setting) {
+        return entries(setting).stream().map(Given::value).toList();
+    }
+
+    @SuppressWarnings("unchecked") // Only add() fills the map, and with what the setting's own parser made.
+    private <T> List<Given<T>> entries(Setting<T> setting) {
+        return (List<Given<T>>) (List<?>) given.getOrDefault(setting, List.of());
+    }
+}
