@@ -38,6 +38,9 @@ final class ConfigCommand {
             Settings settings = Assembly.settings(
                     tables.getOrDefault(Section.LISTENER, List.of()), tables.getOrDefault(Section.UPSTREAM, List.of()));
             print(file + " is valid");
+            if (settings.listeners().isEmpty()) {
+                print("  no listener, so serve opens the default one, which shares public tabs");
+            }
             settings.listeners()
                     .forEach(each -> print("  listener " + each.spec().name() + " at " + each.address()));
             settings.upstreams().forEach(each -> print("  upstream " + each.name() + " from " + each.source()));

@@ -26,7 +26,7 @@ final class Parsers {
         require(
                 text.matches("[A-Za-z0-9][\\w.-]{0,63}"),
                 text,
-                "cannot be a name; use a letter or digit, then up to 63 more or any of . _ -");
+                "cannot be a name; use an ASCII letter or digit, then up to 63 more or any of . _ -");
         return text;
     }
 

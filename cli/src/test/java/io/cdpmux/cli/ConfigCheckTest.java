@@ -51,6 +51,12 @@ class ConfigCheckTest {
         assertThat(dir.toFile().list()).containsExactly("c.toml");
     }
 
+    @Test
+    void anEmptyFileSaysThatItLeavesTheDefaultListener() throws IOException {
+        assertThat(check("")).isZero();
+        assertThat(out.toString()).contains("no listener", "shares public tabs");
+    }
+
     /** Each case follows a listener of two lines, and has a semicolon for a line end. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """

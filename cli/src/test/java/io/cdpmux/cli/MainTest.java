@@ -45,7 +45,7 @@ class MainTest {
             serve --listen unix:a --listen UNIX:a       | twice              | once
             serve --hide-url https://example.com        | has no path        | /*
             serve --upstream chrome                     | chrome             | launch
-            serve --upstream =launch                    | cannot be a name   | a letter or digit
+            serve --upstream =launch                    | cannot be a name   | ASCII letter
             serve --upstream launch --upstream launch   | two upstreams      | NAME=SOURCE
             serve --upstream ws://h --upstream b=ws://h | twice              | once
             serve --headed --upstream ws://h            | no launched        | remove it
