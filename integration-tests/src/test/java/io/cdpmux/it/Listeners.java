@@ -3,6 +3,7 @@ package io.cdpmux.it;
 import static io.cdpmux.it.harness.Json.text;
 
 import io.cdpmux.it.harness.Chromium;
+import io.cdpmux.it.harness.Daemon;
 import io.cdpmux.it.harness.Rig;
 import io.cdpmux.it.harness.Session;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One daemon whose listeners all have the same policy. */
-record Listeners(Rig rig, List<Path> sockets) {
+record Listeners(Rig rig, Daemon daemon, List<Path> sockets) {
     static Listeners serve(Rig rig, Chromium browser, int count, String... policy) throws IOException {
         Path folder = rig.folder();
         List<Path> sockets = new ArrayList<>();
@@ -21,8 +22,7 @@ record Listeners(Rig rig, List<Path> sockets) {
             sockets.add(folder.resolve(i + ".sock"));
             flags.addAll(List.of("--listen", "unix:" + sockets.get(i)));
         }
-        rig.cdpmux().serve(sockets.get(count - 1), flags);
-        return new Listeners(rig, sockets);
+        return new Listeners(rig, rig.cdpmux().serve(sockets.get(count - 1), flags), sockets);
     }
 
     /** The root session of a new client. */

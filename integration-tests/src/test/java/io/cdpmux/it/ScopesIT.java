@@ -189,6 +189,8 @@ class ScopesIT {
         Wait.until(
                 "the popup loads",
                 () -> page.evaluate("popup.document.title").asString().equals("/hosts-popup"));
+        assertThat(scopes.values())
+                .allSatisfy(each -> assertThat(each.daemon().child().log()).doesNotContain("past the deadline"));
     }
 
     @Test

@@ -39,7 +39,8 @@ final class Script {
 
     /** Opens a tab that nobody pauses, and returns the id of its page. */
     String create(Session session, String path) {
-        session.create(url(path));
+        // cdpmux gives it a window unasked, and listings tell a tab's place in its window.
+        session.result("Target.createTarget", "url", url(path), "newWindow", true);
         return find("page", path);
     }
 
