@@ -19,7 +19,7 @@
   </properties>
 
   <dependencies>
-    <!-- Only orders the build: the tests meet the daemon as a process, never on their class path. -->
+    <!-- Only orders the build: the tests meet the daemon as a process. -->
     <dependency>
       <groupId>io.cdpmux</groupId>
       <artifactId>cli</artifactId>
@@ -32,6 +32,13 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <!-- For ProtocolCoverageIT alone, which reads the method table. -->
+    <dependency>
+      <groupId>io.cdpmux</groupId>
+      <artifactId>proxy-core</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>

@@ -57,8 +57,10 @@ final class ContextRules {
             throw CdpError.server("Failed to find context with id " + id).exception();
         }
         if (!context.owner().equals(client.viewer().asOwner())) {
-            throw CdpError.server("cdpmux lets a client dispose of its own contexts only, and this one is the host's")
-                    .exception();
+            throw Refusal.TOO_WIDE.of(
+                    request,
+                    CdpError.server(
+                            "cdpmux lets a client dispose of its own contexts only, and this one is the host's"));
         }
         request.ask(request.session.browserLegOn(linkOf(client, context)), reply -> {
             if (reply.ok()) {

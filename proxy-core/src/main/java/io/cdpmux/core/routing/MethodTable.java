@@ -61,7 +61,7 @@ public final class MethodTable {
         row(Reach.CONTEXT, ContextRules::dispose, "Target.disposeBrowserContext");
 
         row(Reach.BROWSER, ListingRules::getVersion, "Browser.getVersion");
-        row(Reach.TARGET, WindowRules::getWindowBounds, "Browser.getWindowBounds");
+        row(Reach.TARGET, WindowRules::forwardToWindow, "Browser.getWindowBounds");
         row(Reach.TARGET, WindowRules::setWindowBounds, "Browser.setWindowBounds");
         row(Reach.TARGET, WindowRules::setContentsSize, "Browser.setContentsSize");
 
@@ -82,7 +82,8 @@ public final class MethodTable {
                 getUsageAndQuota overrideQuotaForOrigin clearTrustTokens clearPrivateVerificationTokens
                 trackCacheStorageForOrigin trackCacheStorageForStorageKey untrackCacheStorageForOrigin
                 untrackCacheStorageForStorageKey trackIndexedDBForOrigin trackIndexedDBForStorageKey
-                untrackIndexedDBForOrigin untrackIndexedDBForStorageKey setStorageBucketTracking deleteStorageBucket""");
+                untrackIndexedDBForOrigin untrackIndexedDBForStorageKey""");
+        rows(Reach.SITE, StorageRules::bucket, "Storage", "setStorageBucketTracking deleteStorageBucket");
         rows(Reach.SITE, StorageRules::forward, "ServiceWorker", """
                 deliverPushMessage dispatchSyncEvent dispatchPeriodicSyncEvent skipWaiting startWorker unregister
                 updateRegistration""");

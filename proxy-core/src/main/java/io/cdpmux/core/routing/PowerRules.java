@@ -91,7 +91,7 @@ final class PowerRules {
         forwardLifted(request);
     }
 
-    /** Whatever is allowed, a target or context that it names must be visible. */
+    /** Whatever is allowed, a target, context or window that it names must be visible. */
     private static void forwardLifted(Request request) {
         Params params = request.params();
         Link link = request.session.link();
@@ -101,6 +101,10 @@ final class PowerRules {
         if (params.has("targetId")) {
             link = TabRules.linkOf(request.client(), TabRules.named(request));
         }
-        request.forward(request.session.legOn(link), params.json());
+        if (params.has("windowId")) {
+            WindowRules.forwardToWindow(request);
+        } else {
+            request.forward(request.session.legOn(link), params.json());
+        }
     }
 }

@@ -16,7 +16,9 @@ enum Refusal {
     /** It reaches tabs that some listener must not see. */
     TOO_WIDE,
     HIDDEN_SITE,
-    HIDDEN_URL;
+    HIDDEN_URL,
+    /** The listener has reached {@code max-tabs}. */
+    TAB_CAP;
 
     private static final Logger LOG = LoggerFactory.getLogger(Refusal.class);
     private static final int LONGEST_NAME = 200;

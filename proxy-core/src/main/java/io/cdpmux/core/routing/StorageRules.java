@@ -37,6 +37,14 @@ final class StorageRules {
         request.forward(request.session.leg());
     }
 
+    /** A browser session has no storage of its own, and Chromium crashes when one deletes a bucket. */
+    static void bucket(Request request) {
+        if (request.session instanceof BrowserSession) {
+            throw Refusal.UNSAFE.of(request, "it can crash the browser from a browser session; send it on a page's");
+        }
+        forward(request);
+    }
+
     /** Cookies know no ports, so clearing one origin's can clear a hidden one's. */
     static void clear(Request request) {
         Sites sites = Sites.of(request.session);

@@ -52,7 +52,8 @@ final class TabQuota {
     }
 
     /** Makes room for one more tab, or refuses. */
-    Slot reserve(Client client) {
+    Slot reserve(Request request) {
+        Client client = request.client();
         String listener = client.listener.name();
         TabPolicy policy = client.listener.tabs();
         List<Target> tabs = tabsOf(listener);
@@ -66,11 +67,12 @@ final class TabQuota {
                 .limit(excess)
                 .toList();
         if (victims.size() < excess) {
-            throw CdpError.server("cdpmux refuses another tab: this listener has reached max-tabs = " + policy.max()
+            throw Refusal.TAB_CAP.of(
+                    request,
+                    CdpError.server("cdpmux refuses another tab: this listener has reached max-tabs = " + policy.max()
                             + (policy.evict()
                                     ? ", and this client has too few open tabs to evict; try later, or raise max-tabs"
-                                    : "; close a tab, raise max-tabs, or set evict"))
-                    .exception();
+                                    : "; close a tab, raise max-tabs, or set evict")));
         }
         leaving.addAll(victims);
         Slot slot = new Slot(listener, victims);

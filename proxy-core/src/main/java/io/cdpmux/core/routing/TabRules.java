@@ -63,7 +63,7 @@ final class TabRules {
         NavigationRules.check(request, request.params().string("url"));
         Leg leg = Placement.of(request).leg();
         ObjectNode params = client.hub.newWindows.place(client, request.params());
-        create(request, leg, params, client.hub.quota.reserve(client));
+        create(request, leg, params, client.hub.quota.reserve(request));
         request.waitIfFull(leg.link);
     }
 

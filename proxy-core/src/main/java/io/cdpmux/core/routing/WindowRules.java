@@ -41,7 +41,7 @@ final class WindowRules {
         return "maximized".equals(state) || "fullscreen".equals(state);
     }
 
-    static void getWindowBounds(Request request) {
+    static void forwardToWindow(Request request) {
         find(request, window -> forward(request, window));
     }
 
@@ -54,8 +54,9 @@ final class WindowRules {
         boolean keepFocus = request.client().listener.tabs().keepFocus();
         find(request, window -> {
             if (window.isShared() && !state.equals("normal")) {
-                request.fail(CdpError.server("cdpmux refuses to change the state of a window that is not this"
-                        + " client's alone; open a new tab, and change its window"));
+                CdpError shared = CdpError.server("cdpmux refuses to change the state of a window that is not this"
+                        + " client's alone; open a new tab, and change its window");
+                request.fail(Refusal.TOO_WIDE.of(request, shared).error());
             } else if (window.isShared() || (keepFocus && (window.minimized || fillsScreen(state)))) {
                 // Playwright sizes the window along with each viewport, and fails if it cannot.
                 request.succeed();

@@ -1,0 +1,73 @@
+// Downloads of several clients at once, each in a context of its own.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { readFile, readdir } from 'node:fs/promises';
+import { createConnection } from 'node:net';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { chromium } from 'playwright-core';
+import { connect } from './connect.mjs';
+
+async function playwright({ socket, defer }) {
+  const stream = createConnection(socket);
+  await once(stream, 'connect');
+  const transport = { send: (message) => stream.write(`${JSON.stringify(message)}\n`), close: () => stream.destroy() };
+  createInterface({ input: stream }).on('line', (line) => setImmediate(() => transport.onmessage?.(JSON.parse(line))));
+  stream.on('close', () => setImmediate(() => transport.onclose?.()));
+  const browser = await chromium.connectOverCDP(transport);
+  defer(() => browser.close());
+  return browser;
+}
+
+const click = (href) => Object.assign(document.createElement('a'), { href }).click();
+
+/** Each of these prepares a client, and gives a function that downloads a file and returns its text. */
+async function withPlaywright(settings, name) {
+  const page = await (await (await playwright(settings)).newContext()).newPage();
+  await page.goto(`${settings.site}/${name}`);
+  return async () => {
+    const [download] = await Promise.all([page.waitForEvent('download'), page.evaluate(click, `/file?${name}`)]);
+    return readFile(await download.path(), 'utf8');
+  };
+}
+
+async function withPuppeteer(settings, name) {
+  const browser = await connect(settings);
+  const downloadPath = join(settings.folder, name);
+  const context = await browser.createBrowserContext();
+  settings.defer(() => context.close());
+  const session = await browser.target().createCDPSession();
+  await context.setDownloadBehavior({ policy: 'allow', downloadPath });
+  await session.send('Browser.setDownloadBehavior', {
+    behavior: 'allow',
+    downloadPath,
+    browserContextId: context.id,
+    eventsEnabled: true,
+  });
+  const page = await context.newPage();
+  await page.goto(`${settings.site}/${name}`);
+  return async () => {
+    let guid;
+    session.on('Browser.downloadWillBegin', (event) => event.url.endsWith(name) && (guid = event.guid));
+    const done = new Promise((resolve) =>
+      session.on('Browser.downloadProgress', (event) => event.guid === guid && event.state === 'completed' && resolve()),
+    );
+    await Promise.all([done, page.evaluate(click, `/file?${name}`)]);
+    assert.deepEqual(await readdir(downloadPath), [`${name}.txt`]);
+    return readFile(join(downloadPath, `${name}.txt`), 'utf8');
+  };
+}
+
+async function downloadTogether(settings, prefix) {
+  const names = ['first', 'second', 'third'].map((name) => `${prefix}-${name}`);
+  const downloads = await Promise.all([withPlaywright, withPuppeteer, withPlaywright].map((prepare, i) => prepare(settings, names[i])));
+  assert.deepEqual(await Promise.all(downloads.map((download) => download())), names);
+}
+
+export default {
+  'two Playwrights and a Puppeteer download at once on an open upstream': (settings) =>
+    downloadTogether({ ...settings, socket: settings.open }, 'open'),
+
+  'they connect and do the same on a restricted upstream': (settings) =>
+    downloadTogether({ ...settings, socket: settings.restricted }, 'restricted'),
+};
