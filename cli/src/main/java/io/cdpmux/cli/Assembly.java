@@ -62,7 +62,8 @@ final class Assembly {
                 new TabPolicy(
                         values.get(Schema.MAX_TABS, TabPolicy.DEFAULT.max()),
                         values.get(Schema.EVICT, false),
-                        values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP));
+                        values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
+                        false));
     }
 
     private static SocketAccess access(Values values) {

@@ -2,9 +2,12 @@ package io.cdpmux.table;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The browser contexts that DevTools clients created, ours and the host's. Default contexts are not among them. */
@@ -38,8 +41,18 @@ public final class Contexts {
         return context == null ? Owner.HOST : context.owner;
     }
 
-    public boolean anyOwnedBy(Owner owner) {
-        return byId.values().stream().anyMatch(context -> context.owner.equals(owner));
+    public long countOwnedBy(Owner owner) {
+        return byId.values().stream()
+                .filter(context -> context.owner.equals(owner))
+                .count();
+    }
+
+    /** A new set of the contexts on one upstream. */
+    public Set<ContextId> on(String upstream) {
+        return byId.values().stream()
+                .filter(context -> context.upstream.equals(upstream))
+                .map(Context::id)
+                .collect(Collectors.toCollection(HashSet::new));
     }
 
     public List<Context> visibleTo(Viewer viewer) {
@@ -53,7 +66,8 @@ public final class Contexts {
     }
 
     public static boolean isVisible(Context context, Viewer viewer) {
-        return context.owner.equals(viewer.asOwner())
-                || (context.owner.equals(Owner.HOST) && viewer.policy().scope() == Scope.SHARED);
+        return viewer.policy().uses(context.upstream)
+                && (context.owner.equals(viewer.asOwner())
+                        || (context.owner.equals(Owner.HOST) && viewer.policy().scope() == Scope.SHARED));
     }
 }

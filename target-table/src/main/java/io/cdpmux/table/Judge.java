@@ -26,6 +26,9 @@ final class Judge {
                 return Verdict.hidden("no part of its page's present document");
             }
         }
+        if (!viewer.policy().uses(target.upstream())) {
+            return Verdict.hidden("on an upstream that the listener does not use");
+        }
         Verdict byScope = root.kind() == Kind.WORKER ? workerScope(root, owner, viewer, all) : scope(owner, viewer);
         if (!byScope.visible()) {
             return byScope;

@@ -146,6 +146,10 @@ final class Admission {
         };
     }
 
+    int creationsInFlight() {
+        return creations.size();
+    }
+
     /** Whether it is still worth waiting for this target's verdict. */
     boolean isAwaited(Target target) {
         Candidate candidate = candidates.get(target.root());

@@ -77,9 +77,11 @@ final class AttachRules {
         }
         Leg leg = request.session.legOn(TabRules.linkOf(client, target));
         Session parent = request.session.legs().contains(leg) ? request.session : client.root;
+        Runnable attached = client.sessions.expect();
         request.ask(leg, reply -> {
             TargetSession session = AttachGate.mark(parent, reply, TargetSession.Origin.REQUESTED);
             client.outbox.inOrder(() -> {
+                attached.run();
                 boolean rejected = reply.ok() && (session == null || session.state != Session.State.OPEN);
                 request.replyNow(rejected ? Reply.failure(CdpError.NO_TARGET) : reply);
             });
@@ -93,6 +95,7 @@ final class AttachRules {
 
     private static void openBrowserSession(Request request) {
         Client client = request.client();
+        Runnable attached = client.sessions.expect();
         SessionId id =
                 new SessionId(UUID.randomUUID().toString().replace("-", "").toUpperCase(Locale.ROOT));
         BrowserSession session = new BrowserSession(client, id, request.session);
@@ -103,6 +106,7 @@ final class AttachRules {
                 client.hub,
                 Client.LEG_WAIT,
                 () -> client.outbox.inOrder(() -> {
+                    attached.run();
                     if (session.state == Session.State.PARKED) {
                         client.sessions.open(session);
                         ObjectNode result = Json.object().put("sessionId", id.value());

@@ -58,7 +58,7 @@ final class BrowserSession extends Session {
 
     @Override
     Link link() {
-        return client.home();
+        return client.home.link();
     }
 
     @Override

@@ -1,19 +1,11 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.link.Connection;
-import io.cdpmux.core.message.CdpError;
-import io.cdpmux.core.message.Json;
-import io.cdpmux.table.ContextId;
-import io.cdpmux.table.Scope;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.View;
 import io.cdpmux.table.Viewer;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,9 +16,6 @@ final class Client implements View.Changes {
     /** An upstream that is slower than this to give a client its session does not hold up the client's other work. */
     static final Duration LEG_WAIT = Duration.ofSeconds(5);
 
-    /** Longer, because contexts are slow to make when many clients connect at once. */
-    private static final Duration CONTEXT_WAIT = Duration.ofSeconds(20);
-
     final Hub hub;
     final long number;
     final ListenerSpec listener;
@@ -36,12 +25,13 @@ final class Client implements View.Changes {
     final SessionTree sessions = new SessionTree(this);
     final Announcer announcer = new Announcer(this);
     final AttachGate gate = new AttachGate(this);
+    final Home home = new Home(this);
     final Downloads downloads = new Downloads(this);
     final BrowserSession root;
     final View view;
 
-    /** In scope {@code connection}, the context on each link that this client takes for the default one. */
-    final Map<Link, ContextId> privateContexts = new HashMap<>();
+    /** Its share of the {@link Budget}, when last noted. */
+    long budgeted;
 
     /** Commands that have no reply yet. */
     int requests;
@@ -61,8 +51,7 @@ final class Client implements View.Changes {
         LOG.info("{} connected", this);
         hub.clients.add(this);
         sessions.open(root);
-        hub.firstDials.await(inbox.hold());
-        hub.links().forEach(this::linkOpened);
+        openLegs(links());
         connection.start(inbox);
     }
 
@@ -76,70 +65,50 @@ final class Client implements View.Changes {
 
     /** The links that this client may use, in order of preference. */
     List<Link> links() {
-        return hub.links();
-    }
-
-    /** Where a command goes that names no session, target or context. */
-    Link home() {
-        List<Link> links = links();
-        if (links.isEmpty()) {
-            throw CdpError.server(hub.upstreams.stream()
-                            .map(upstream -> "upstream " + upstream.name() + ": " + upstream.trouble())
-                            .collect(Collectors.joining("; ", "No browser is connected (", ")")))
-                    .exception();
-        }
-        return links.get(0);
-    }
-
-    /** The context of a command that names none, as far as it has an id. */
-    @Nullable
-    ContextId knownDefaultContext(Link link) {
-        return hasPrivateContexts() ? privateContexts.get(link) : link.control.defaultContext();
-    }
-
-    /** As {@link #knownDefaultContext}, but never the host's in place of a private one that is missing. */
-    @Nullable
-    ContextId defaultContext(Link link) {
-        if (hasPrivateContexts() && !privateContexts.containsKey(link)) {
-            throw CdpError.server(
-                            "Upstream " + link.name() + " has not made the browser context that scope connection needs")
-                    .exception();
-        }
-        return knownDefaultContext(link);
-    }
-
-    private boolean hasPrivateContexts() {
-        return viewer().policy().scope() == Scope.CONNECTION;
+        return home.links();
     }
 
     void linkOpened(Link link) {
-        Runnable release = inbox.hold();
-        Join join = new Join();
-        for (BrowserSession session : sessions.browserSessions()) {
-            Runnable done = join.fork();
-            session.openLeg(
-                    link, session == root && hasPrivateContexts() ? () -> makePrivateContext(link, done) : done);
+        if (viewer().policy().uses(link.name())) {
+            openLegs(List.of(link));
         }
-        join.then(hub, hasPrivateContexts() ? CONTEXT_WAIT : LEG_WAIT, release);
     }
 
-    private void makePrivateContext(Link link, Runnable done) {
-        if (!root.hasLegOn(link)) {
-            done.run();
-            return;
-        }
-        ContextRules.create(this, root.legOn(link), Json.object().put("disposeOnDetach", true), reply -> {
-            String id = Json.text(reply.result(), Placement.KEY);
-            if (id != null) {
-                privateContexts.put(link, new ContextId(id));
+    private void openLegs(List<Link> links) {
+        Runnable release = inbox.hold();
+        Join join = new Join();
+        Join whole = new Join();
+        for (Link link : links) {
+            for (BrowserSession session : sessions.browserSessions()) {
+                Runnable inTime = join.fork();
+                Runnable atAll = whole.fork();
+                session.openLeg(link, () -> {
+                    atAll.run();
+                    inTime.run();
+                });
             }
-            done.run();
-        });
+        }
+        whole.then(() -> hub.firstDials.await(home::furnish));
+        join.then(
+                hub,
+                LEG_WAIT,
+                () -> hub.firstDials.await(() -> {
+                    home.furnish();
+                    release.run();
+                }));
     }
 
     void linkClosed(Link link) {
-        privateContexts.remove(link);
         sessions.browserSessions().forEach(session -> session.linkClosed(link));
+        home.linkClosed(link);
+    }
+
+    /** Ends a client that has met a limit, or cannot be served. */
+    void drop(String reason) {
+        if (!closed) {
+            LOG.warn("{} is dropped: {}", this, LogText.of(reason));
+            abort("cdpmux dropped it");
+        }
     }
 
     /** Sends what is queued, and ends the connection. */
@@ -165,8 +134,9 @@ final class Client implements View.Changes {
         hub.table.close(view);
         inbox.discard();
         outbox.discard();
+        hub.budget.note(this);
         sessions.detach(root);
-        if (hub.table.contexts().anyOwnedBy(viewer().asOwner())) {
+        if (hub.table.contexts().countOwnedBy(viewer().asOwner()) > 0) {
             // Chromium sends no event when it disposes of a context.
             links().forEach(link -> link.control.refresh(() -> {}));
         }

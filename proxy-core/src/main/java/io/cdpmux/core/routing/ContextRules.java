@@ -19,7 +19,17 @@ final class ContextRules {
     static void create(Request request) {
         request.requireBrowserSession();
         Client client = request.client();
-        Link link = request.session.link();
+        int most = client.hub.limits.contexts();
+        int making = client.links().stream()
+                .mapToInt(
+                        each -> each.control.contextsInTheMaking(client.viewer().asOwner()))
+                .sum();
+        if (client.hub.table.contexts().countOwnedBy(client.viewer().asOwner()) + making >= most) {
+            throw CdpError.server("This client has " + most
+                            + " browser contexts, which is the limit contexts; dispose of one")
+                    .exception();
+        }
+        Link link = client.home.forNewContext();
         ObjectNode params = request.params().json();
         Leg leg = request.session.browserLegOn(link);
         if (client.viewer().policy().scope() == Scope.CONNECTION
@@ -32,7 +42,7 @@ final class ContextRules {
 
     /** The context is the client's even if the client is gone before the reply. */
     static void create(Client client, Leg leg, ObjectNode params, Consumer<Reply> taker) {
-        Runnable made = leg.link.control.expectContext();
+        Runnable made = leg.link.control.expectContext(client.viewer().asOwner());
         leg.callToTheEnd("Target.createBrowserContext", params, reply -> {
             String id = Json.text(reply.result(), KEY);
             if (id != null) {
@@ -51,9 +61,7 @@ final class ContextRules {
         Client client = request.client();
         ContextId id = new ContextId(request.params().string(KEY));
         Contexts.Context context = client.hub.table.contexts().find(id);
-        if (context == null
-                || !Contexts.isVisible(context, client.viewer())
-                || client.privateContexts.containsValue(id)) {
+        if (context == null || !Contexts.isVisible(context, client.viewer()) || client.home.isPrivate(id)) {
             throw CdpError.server("Failed to find context with id " + id).exception();
         }
         if (!context.owner().equals(client.viewer().asOwner())) {

@@ -10,6 +10,7 @@ import io.cdpmux.table.TargetId;
 import io.cdpmux.table.TargetInfo;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -30,7 +31,7 @@ final class Control {
     private JsonNode version = Json.object();
     private @Nullable ContextId defaultContext;
     private @Nullable Join starting;
-    private int contextsInTheMaking;
+    private final List<Owner> contextsInTheMaking = new ArrayList<>();
 
     Control(Link link) {
         this.link = link;
@@ -130,9 +131,17 @@ final class Control {
     }
 
     /** Until the result is run, a context that nobody is known to own may be a client's, so it is not listed. */
-    Runnable expectContext() {
-        contextsInTheMaking++;
-        return () -> contextsInTheMaking--;
+    Runnable expectContext(Owner owner) {
+        contextsInTheMaking.add(owner);
+        return () -> contextsInTheMaking.remove(owner);
+    }
+
+    int contextsInTheMaking() {
+        return contextsInTheMaking.size();
+    }
+
+    int contextsInTheMaking(Owner owner) {
+        return Collections.frequency(contextsInTheMaking, owner);
     }
 
     /**
@@ -169,7 +178,7 @@ final class Control {
         Contexts contexts = link.hub.table.contexts();
         contexts.retain(link.name(), living);
         for (ContextId id : living) {
-            if (contextsInTheMaking == 0 && contexts.find(id) == null) {
+            if (contextsInTheMaking.isEmpty() && contexts.find(id) == null) {
                 contexts.add(id, link.name(), Owner.HOST);
             }
         }

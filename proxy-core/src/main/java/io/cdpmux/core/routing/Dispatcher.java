@@ -34,6 +34,12 @@ final class Dispatcher {
         }
         Request request = new Request(session, command);
         try {
+            int most = client.hub.limits.calls();
+            if (client.requests > most) {
+                throw CdpError.server("This client has " + most
+                                + " calls in flight, which is the limit calls; wait for replies")
+                        .exception();
+            }
             MethodPattern denial = client.listener.methods().denial(command.method());
             if (denial != null) {
                 throw Refusal.DENIED.of(

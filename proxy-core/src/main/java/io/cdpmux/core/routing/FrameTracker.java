@@ -42,6 +42,8 @@ final class FrameTracker implements Leg.Events {
             case "Page.frameAttached" -> change(frames -> frames.note(frameId(params.get())));
             case "Target.attachedToTarget" -> link.watcher.frameAttached(holder, params.get());
             case "Target.detachedFromTarget" -> link.watcher.detached(params.get());
+            case "Inspector.targetCrashed" -> link.crashes.crashed(holder);
+            case "Inspector.targetReloadedAfterCrash" -> link.crashes.forget(holder);
             case "Page.frameStartedNavigating" -> link.guard.navigationStarted(holder, params.get());
             case "Page.frameStoppedLoading" -> settle(leg, frameId(params.get()));
             case "Page.frameDetached" -> change(frames -> frames.remove(frameId(params.get())));

@@ -23,6 +23,7 @@ final class Hub {
     final EventExecutor loop;
     final Limits limits;
     final Flusher flusher;
+    final Budget budget = new Budget(this);
     final TargetTable table = new TargetTable();
     final TabQuota quota = new TabQuota(this);
     final NewWindows newWindows = new NewWindows(table.contexts());

@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Turns what a client sends into messages for the {@link Dispatcher}, in order, and holds them while they must wait. */
 final class Inbox implements Receiver {
@@ -17,15 +18,28 @@ final class Inbox implements Receiver {
 
     private static final Pattern LEADING_ID = Pattern.compile("\\s*\\{\\s*\"id\"\\s*:\\s*(-?\\d{1,9})\\s*,");
     private static final int HEAD_BYTES = 64;
+    private static final int LARGE_BYTES = 1 << 20;
+
+    /**
+     * After this many calls in flight a client waits for half of them, so that its burst does not queue in the browser
+     * ahead of other clients. The wait is short, since the calls may be waiting for a command that is yet to be read.
+     */
+    private static final int BURST = 1024;
+
+    private static final Duration BURST_WAIT = Duration.ofMillis(500);
 
     private final Client client;
     private final Assembler assembler = new Assembler();
     private final ArrayDeque<ByteBuf> held = new ArrayDeque<>();
+    private final Latch idle = new Latch();
     private int holds;
+    private long heldBytes;
+    private @Nullable Runnable caughtUp;
     private boolean discarding;
     private boolean paused;
     private boolean resuming;
     private boolean ended;
+    private boolean finishing;
     private boolean waitedForBrowser;
 
     Inbox(Client client) {
@@ -71,10 +85,35 @@ final class Inbox implements Receiver {
         if (bytes.forEachByte(index, length, value -> value == ' ' || value == '\t' || value == '\r') < 0) {
             return;
         }
-        if (holds > 0 || !held.isEmpty() || !Dispatcher.dispatch(client, bytes, index, length)) {
+        if (holds > 0 || !held.isEmpty() || !dispatch(bytes, index, length)) {
+            heldBytes += length;
             held.add(Assembler.keep(bytes, index, length));
             setPaused(true);
         }
+    }
+
+    private boolean dispatch(ByteBuf bytes, int index, int length) {
+        if (length > LARGE_BYTES) {
+            // Here it counts against its sender's budget. In an upstream's queue it would count against nobody's.
+            for (Link link : client.links()) {
+                if (link.isFull()) {
+                    link.whenDrained(hold());
+                    return false;
+                }
+            }
+        }
+        int before = client.requests;
+        boolean done = Dispatcher.dispatch(client, bytes, index, length);
+        if (client.requests > before && client.requests % BURST == 0 && client.requests < client.hub.limits.calls()) {
+            Join join = new Join();
+            caughtUp = join.fork();
+            join.then(client.hub, BURST_WAIT, hold());
+        }
+        return done;
+    }
+
+    long heldBytes() {
+        return heldBytes + assembler.size();
     }
 
     /** Holds further commands back until the result is run, once. */
@@ -104,7 +143,8 @@ final class Inbox implements Receiver {
         resuming = false;
         while (holds == 0 && !held.isEmpty()) {
             ByteBuf next = held.remove();
-            if (Dispatcher.dispatch(client, next, 0, next.readableBytes())) {
+            if (dispatch(next, 0, next.readableBytes())) {
+                heldBytes -= next.readableBytes();
                 next.release();
             } else {
                 held.addFirst(next);
@@ -135,6 +175,18 @@ final class Inbox implements Receiver {
     }
 
     void requestFinished() {
+        Runnable resume = caughtUp;
+        if (resume != null && client.requests % BURST <= BURST / 2) {
+            caughtUp = null;
+            resume.run();
+        }
+        if (finishing && client.requests == 0) {
+            client.hub.loop.execute(() -> {
+                if (!client.outbox.isStreaming()) {
+                    idle.open();
+                }
+            });
+        }
         if (ended && client.requests == 0 && held.isEmpty()) {
             client.hub.loop.execute(() -> {
                 // A streamed reply counts as finished when it begins.
@@ -145,7 +197,16 @@ final class Inbox implements Receiver {
         }
     }
 
+    /** Takes no more commands. {@code done} runs when those in flight have their replies, or the client is gone. */
+    void finish(Runnable done) {
+        hold();
+        finishing = true;
+        idle.await(done);
+        requestFinished();
+    }
+
     void discard() {
+        idle.open();
         assembler.clear();
         held.forEach(ByteBuf::release);
         held.clear();
@@ -153,6 +214,7 @@ final class Inbox implements Receiver {
 
     @Override
     public void readComplete() {
+        client.hub.budget.check(client);
         client.hub.flusher.flush();
     }
 

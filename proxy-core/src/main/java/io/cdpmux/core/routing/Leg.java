@@ -41,8 +41,8 @@ final class Leg {
     }
 
     /** Sends a command. {@code taker} gets exactly one reply, also when this leg ends first. */
-    void call(String method, ObjectNode params, Consumer<Reply> taker) {
-        start(this, method, Json.bytes(params), null, taker);
+    Call call(String method, ObjectNode params, Consumer<Reply> taker) {
+        return start(this, method, Json.bytes(params), null, taker);
     }
 
     /** As {@link #call}, for a reply that matters even if this leg is detached right after the command. */
@@ -58,7 +58,7 @@ final class Leg {
 
     /** Sends a client's command, whose reply goes back unparsed. */
     void relay(Request request, ByteBuf params) {
-        start(this, request.method(), params, request, request::reply);
+        link.crashes.watch(request.session, start(this, request.method(), params, request, request::reply));
     }
 
     /** Sends a command whose reply is of no interest. */

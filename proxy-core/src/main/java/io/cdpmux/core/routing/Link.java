@@ -26,6 +26,8 @@ final class Link {
     final Control control = new Control(this);
     final Admission admission = new Admission(this);
     final Watcher watcher = new Watcher(this);
+    final Heartbeat heartbeat = new Heartbeat(this);
+    final Crashes crashes = new Crashes(this);
     final Pauses pauses = new Pauses(this);
     final NavigationGuard guard = new NavigationGuard(this);
 
@@ -46,6 +48,7 @@ final class Link {
 
     void start() {
         connection.start(new LinkReader(this));
+        heartbeat.start();
         control.start();
     }
 
@@ -55,7 +58,9 @@ final class Link {
 
     /** The listeners whose clients may use this upstream. */
     Collection<ListenerSpec> listeners() {
-        return hub.listeners.values();
+        return hub.listeners.values().stream()
+                .filter(listener -> listener.policy().uses(name()))
+                .toList();
     }
 
     boolean isClosed() {
@@ -105,6 +110,10 @@ final class Link {
         connection.flush();
     }
 
+    long queuedBytes() {
+        return connection.queuedBytes();
+    }
+
     boolean isFull() {
         return !closed && connection.queuedBytes() > FULL_BYTES;
     }
@@ -125,6 +134,7 @@ final class Link {
             return;
         }
         closed = true;
+        heartbeat.stop();
         connection.close();
         upstream.down(reason);
         hub.table.removeUpstream(name());

@@ -160,6 +160,7 @@ final class LinkReader implements Receiver {
 
     @Override
     public void readComplete() {
+        link.heartbeat.heard();
         link.hub.flusher.flush();
     }
 

@@ -85,14 +85,11 @@ final class ListingRules {
             ObjectNode result = Json.object();
             ArrayNode ids = result.putArray("browserContextIds");
             for (Contexts.Context context : client.hub.table.contexts().visibleTo(client.viewer())) {
-                if (!client.privateContexts.containsValue(context.id())) {
+                if (!client.home.isPrivate(context.id())) {
                     ids.add(context.id().value());
                 }
             }
-            ContextId usual = client.links().stream()
-                    .findFirst()
-                    .map(client::knownDefaultContext)
-                    .orElse(null);
+            ContextId usual = client.home.knownDefaultContext();
             return Reply.success(usual == null ? result : result.put("defaultBrowserContextId", usual.value()));
         });
     }

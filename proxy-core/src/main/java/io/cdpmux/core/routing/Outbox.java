@@ -156,7 +156,7 @@ final class Outbox {
 
     /** Half a message cannot be taken back, and nothing may follow it. */
     void breakStream(String reason) {
-        client.abort(reason);
+        client.drop(reason);
     }
 
     long queuedBytes() {
@@ -175,8 +175,10 @@ final class Outbox {
         client.connection.flush();
         long budget = client.hub.limits.clientBytes();
         if (queuedBytes() > budget) {
-            client.abort("it is not reading, and more than " + (budget >> 20) + " MiB wait for it");
+            client.drop("it is not reading, and more than the limit client-bytes of " + (budget >> 20)
+                    + " MiB waits for it");
         }
+        client.hub.budget.check(client);
     }
 
     void discard() {

@@ -28,7 +28,7 @@ record Placement(Leg leg, @Nullable ContextId context, boolean own) {
             placement = in(request, on.link(), on.target.info().context());
         } else {
             Link link = home.get();
-            placement = in(request, link, request.client().defaultContext(link));
+            placement = in(request, link, request.client().home.defaultContext(link));
         }
         if (placement.context == null) {
             request.params().json().remove(KEY);

@@ -72,7 +72,7 @@ final class Request {
 
     /** Sends the command on, and leaves the answering to {@code taker}. */
     void ask(Leg leg, Consumer<Reply> taker) {
-        leg.call(method(), params().json(), taker);
+        leg.link.crashes.watch(session, leg.call(method(), params().json(), taker));
         waitIfFull(leg.link);
     }
 

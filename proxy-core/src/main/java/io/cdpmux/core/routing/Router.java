@@ -1,14 +1,25 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.message.CdpError;
+import io.cdpmux.core.message.Json;
+import io.netty.buffer.ByteBuf;
 import io.netty.util.concurrent.EventExecutor;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Shares upstreams among clients. This is the way in; the work is done by the classes that {@link Hub} joins. */
 public final class Router {
+    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+    private static final Duration CALLS_WAIT = Duration.ofSeconds(2);
+    private static final Duration DETACH_WAIT = Duration.ofSeconds(1);
+
     private final Hub hub;
+    private boolean stopping;
 
     public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits) {
         hub = new Hub(loop, listeners, limits);
@@ -25,16 +36,45 @@ public final class Router {
 
     /** Takes a new client of the named listener. Must be called on the event loop. */
     public void accept(String listener, Connection connection) {
-        new Client(hub, Objects.requireNonNull(hub.listeners.get(listener), listener), connection).start();
+        if (hub.clients.size() >= hub.limits.clients()) {
+            turnAway(connection, "cdpmux has " + hub.limits.clients() + " clients, which is the limit clients");
+        } else if (stopping) {
+            turnAway(connection, "cdpmux is stopping");
+        } else {
+            new Client(hub, Objects.requireNonNull(hub.listeners.get(listener), listener), connection).start();
+        }
     }
 
-    /** Ends every client and upstream connection. May be called on any thread; the dialers are the caller's to close. */
+    private static void turnAway(Connection connection, String reason) {
+        LOG.warn("a client ({}) was turned away: {}", connection.peer(), reason);
+        ByteBuf error =
+                Json.bytes(Json.object().set("error", CdpError.server(reason).toJson()));
+        connection.write(error, 0, error.readableBytes(), true);
+        connection.close();
+    }
+
+    /**
+     * Takes no more commands, gives calls in flight a moment, detaches every client and closes the upstream connections.
+     * May be called on any thread; the dialers are the caller's to close.
+     */
     public CompletableFuture<Void> stop() {
-        return CompletableFuture.runAsync(
-                () -> {
-                    List.copyOf(hub.clients).forEach(client -> client.close("cdpmux is stopping"));
-                    hub.upstreams.forEach(Upstream::stop);
-                },
-                hub.loop);
+        CompletableFuture<Void> stopped = new CompletableFuture<>();
+        hub.loop.execute(() -> {
+            stopping = true;
+            Join calls = new Join();
+            List.copyOf(hub.clients).forEach(client -> client.inbox.finish(calls.fork()));
+            calls.then(hub, CALLS_WAIT, () -> detach(stopped));
+        });
+        return stopped;
+    }
+
+    private void detach(CompletableFuture<Void> stopped) {
+        List.copyOf(hub.clients).forEach(client -> client.close("cdpmux is stopping"));
+        Join detached = new Join();
+        hub.links().forEach(link -> link.root.callWithin(DETACH_WAIT, "Browser.getVersion", detached.fork()));
+        detached.then(() -> {
+            hub.upstreams.forEach(Upstream::stop);
+            stopped.complete(null);
+        });
     }
 }

@@ -1,6 +1,5 @@
 package io.cdpmux.core.routing;
 
-import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Envelope;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.url.Url;
@@ -55,7 +54,7 @@ final class SessionEvents implements Leg.Events {
         }
         if (word == INSPECTOR && Envelope.method(bytes, index, length).equals("Inspector.targetCrashed")) {
             // Chromium would leave these unanswered until a reload.
-            leg.failCalls(CdpError.server("Target crashed"));
+            leg.failCalls(Crashes.ERROR);
         }
     }
 

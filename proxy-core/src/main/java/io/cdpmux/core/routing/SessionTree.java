@@ -24,6 +24,8 @@ final class SessionTree {
     private final Map<Target, Set<TargetSession>> byTarget = new HashMap<>();
     private final Set<BrowserSession> browserSessions = new LinkedHashSet<>();
 
+    private int attaching;
+
     SessionTree(Client client) {
         this.client = client;
     }
@@ -44,6 +46,17 @@ final class SessionTree {
 
     boolean isAttached(Target target) {
         return byTarget.containsKey(target);
+    }
+
+    /** Notes an attach in flight until the result is run, so that a burst of them cannot pass the limit. */
+    Runnable expect() {
+        int most = client.hub.limits.sessions();
+        if (byId.size() + attaching >= most) {
+            throw CdpError.server("This client has " + most + " sessions, which is the limit sessions; detach one")
+                    .exception();
+        }
+        attaching++;
+        return () -> attaching--;
     }
 
     /** Has upstreams that come up give this session a leg, though the client may not know of it yet. */

@@ -5,7 +5,8 @@ package io.cdpmux.core.routing;
  *
  * @param evict at {@code max}, close the least recently used tab rather than refuse a new one
  * @param keepFocus clients do not raise windows
+ * @param leastTabs new tabs and contexts go to the least loaded upstream, not the first
  */
-public record TabPolicy(int max, boolean evict, boolean keepFocus) {
-    public static final TabPolicy DEFAULT = new TabPolicy(32, false, false);
+public record TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs) {
+    public static final TabPolicy DEFAULT = new TabPolicy(32, false, false, false);
 }

@@ -61,7 +61,7 @@ final class TabRules {
     static void createTarget(Request request) {
         Client client = request.client();
         NavigationRules.check(request, request.params().string("url"));
-        Leg leg = Placement.of(request).leg();
+        Leg leg = Placement.of(request, client.home::forNewTab).leg();
         ObjectNode params = client.hub.newWindows.place(client, request.params());
         create(request, leg, params, client.hub.quota.reserve(request));
         request.waitIfFull(leg.link);

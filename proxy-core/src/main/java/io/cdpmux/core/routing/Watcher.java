@@ -149,6 +149,7 @@ final class Watcher {
     }
 
     void forget(Target target) {
+        link.crashes.forget(target);
         awaitingLeg.remove(target);
         Leg leg = legs.remove(target);
         if (leg != null) {
