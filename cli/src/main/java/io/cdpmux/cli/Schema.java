@@ -138,14 +138,14 @@ final class Schema {
             Accounts::uid,
             "Serve only these users: a name or uid.");
 
-    static final Setting<UpstreamSource> SOURCE = row(
+    static final Setting<UpstreamSource> SOURCE = add(new Setting<>(
             UPSTREAM,
             "source",
             "--upstream",
             TEXT,
             "[NAME=]SOURCE",
             UpstreamSource::parse,
-            "The browser to share: launch, http://HOST:PORT or a ws:// URL. Default: launch.");
+            "The browser to share: launch, profile:DIR, http://HOST:PORT or a ws:// URL. Default: launch."));
     static final Setting<String> UPSTREAM_NAME =
             row(UPSTREAM, "name", null, TEXT, "NAME", Parsers::name, "What logs call the upstream.");
     static final Setting<Boolean> HEADED = row(

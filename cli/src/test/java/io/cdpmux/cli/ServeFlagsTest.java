@@ -127,8 +127,8 @@ class ServeFlagsTest {
         MethodPolicy methods =
                 new MethodPolicy(List.of(new MethodPattern("Tracing.*")), List.of(new MethodPattern("DOM.focus")));
         assertThat(settings.listeners().get(0).spec())
-                .isEqualTo(
-                        new ListenerSpec(address, new Policy(Scope.OWN, urls), methods, new TabPolicy(3, true, true, false)));
+                .isEqualTo(new ListenerSpec(
+                        address, new Policy(Scope.OWN, urls), methods, new TabPolicy(3, true, true, false)));
         assertThat(settings.listeners().get(0).access())
                 .isEqualTo(new SocketAccess(0620, Accounts.group("4242"), Set.of(0L, 4243L)));
     }

@@ -45,6 +45,9 @@ public final class Transports implements AutoCloseable {
         if (source instanceof UpstreamSource.Http http) {
             return WebSocketDialer.toPort(loops, http.uri());
         }
+        if (source instanceof UpstreamSource.Profile profile) {
+            return new ProfileDialer(loops, profile.folder());
+        }
         return new LaunchDialer(loop(), options, uri -> WebSocketDialer.toEndpoint(loops, uri));
     }
 

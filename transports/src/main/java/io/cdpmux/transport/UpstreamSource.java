@@ -2,6 +2,7 @@ package io.cdpmux.transport;
 
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.Locale;
 
 /**
@@ -25,6 +26,14 @@ public sealed interface UpstreamSource {
         }
     }
 
+    /** The browser that runs on a profile, whose {@code DevToolsActivePort} names the websocket endpoint. */
+    record Profile(Path folder) implements UpstreamSource {
+        @Override
+        public String toString() {
+            return "profile:" + folder;
+        }
+    }
+
     /** A browser that cdpmux starts, with a temporary profile. */
     record Launch() implements UpstreamSource {
         @Override
@@ -33,11 +42,19 @@ public sealed interface UpstreamSource {
         }
     }
 
-    /** Reads the command line's form. Bad text throws IllegalArgumentException, with one line that names cause and remedy, and repeats no secret. */
+    /** As {@link #parse(String, Path)}, from the working folder. */
     static UpstreamSource parse(String text) {
+        return parse(text, Path.of(""));
+    }
+
+    /** Reads the command line's form. Bad text throws IllegalArgumentException, with one line that names cause and remedy, and repeats no secret. */
+    static UpstreamSource parse(String text, Path base) {
         String lower = text.toLowerCase(Locale.ROOT);
         if (lower.equals("launch")) {
             return new Launch();
+        }
+        if (lower.startsWith("profile:")) {
+            return new Profile(folder(text, base));
         }
         if (lower.startsWith("ws://")) {
             return new WebSocket(url(text));
@@ -46,8 +63,21 @@ public sealed interface UpstreamSource {
             return new Http(url(text));
         }
         String kind = lower.replaceFirst("(?s)^([a-z0-9.+-]{0,40}:?).*", "$1");
-        throw new IllegalArgumentException("'" + kind + (kind.length() < text.length() ? "..." : "")
-                + "' is not an upstream; write launch, http://HOST:PORT or ws://HOST:PORT/devtools/browser/ID");
+        throw new IllegalArgumentException(
+                "'" + kind + (kind.length() < text.length() ? "..." : "")
+                        + "' is not an upstream; write launch, profile:DIR, http://HOST:PORT or ws://HOST:PORT/devtools/browser/ID");
+    }
+
+    private static Path folder(String text, Path base) {
+        String name = text.substring(text.indexOf(':') + 1);
+        if (name.isBlank() || name.chars().anyMatch(Character::isISOControl)) {
+            throw new IllegalArgumentException(
+                    "the upstream's folder is empty or holds a control character; name the browser's --user-data-dir after the colon");
+        }
+        if (Path.of(name).startsWith("~")) {
+            throw new IllegalArgumentException("~ is not expanded in '" + text + "'; write the folder in full");
+        }
+        return base.resolve(name).toAbsolutePath().normalize();
     }
 
     private static URI url(String text) {
