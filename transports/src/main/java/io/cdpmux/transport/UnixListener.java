@@ -37,6 +37,7 @@ final class UnixListener implements Listening {
         PeerCheck check = new PeerCheck(access.users(), System::nanoTime, line -> LOG.warn("unix:{} {}", path, line));
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops.unix())
+                .handler(new LateRegistration())
                 .childOption(ChannelOption.AUTO_READ, false)
                 .childOption(ChannelOption.ALLOW_HALF_CLOSURE, true)
                 .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
