@@ -23,7 +23,7 @@ record Gauges(long pid, Chromium chromium) {
 
     private static final String ROUTING = "io.cdpmux.core.routing.";
 
-    /** Everything here should come back to exactly where it began. */
+    /** Everything here should come back to where it began. */
     Map<String, Long> counts() throws IOException {
         Map<String, Long> counts = new TreeMap<>();
         String histogram = jcmd("GC.class_histogram");

@@ -90,7 +90,8 @@ class Soak {
                         "descriptors",
                         "Chromium's browser sessions")
                 .allMatch(count -> count >= CLIENTS);
-        assertThat(after).isEqualTo(before);
+        // A deadline from the start of the daemon can outlast the warm-up, so a count may fall.
+        after.forEach((what, count) -> assertThat(count).as(what).isLessThanOrEqualTo(before.get(what)));
         assertThat(directAfter).as("direct memory in KiB").isBetween(1L, directBefore + directSlackKib);
         assertThat(heapAfter).as("live heap in KiB").isBetween(1L, heapBefore + HEAP_SLACK_KIB);
     }

@@ -33,6 +33,7 @@ enum PathForm {
         byte[] bytes = text.getBytes(UTF_8);
         StringBuilder out = new StringBuilder(bytes.length);
         int i = 0;
+        int stray = -1;
         while (i < bytes.length) {
             int c = bytes[i++] & 0xFF;
             boolean escape = c <= ' ' || c >= 0x7F || ALWAYS_ESCAPED.indexOf(c) >= 0;
@@ -47,7 +48,15 @@ enum PathForm {
             if (escape) {
                 out.append('%').append(HEX.toHighHexDigit(c)).append(HEX.toLowHexDigit(c));
             } else {
+                stray = c == '%' ? out.length() : stray;
                 out.append((char) c);
+                // In %4%31, a stray % and the digit unescaped here would otherwise read as a new escape.
+                if (stray >= 0
+                        && stray == out.length() - 3
+                        && HexFormat.isHexDigit(out.charAt(stray + 1))
+                        && HexFormat.isHexDigit(c)) {
+                    out.insert(stray + 1, "25");
+                }
             }
         }
         return out.toString();

@@ -88,6 +88,9 @@ public final class UrlPattern {
         }
         String authority = rest.substring(2, slash);
         boolean file = scheme.equals("file");
+        if (file && authority.lastIndexOf(':') > authority.lastIndexOf(']')) {
+            throw bad(text, "has a port or a drive in place of its host; write it like file:///C:/folder/*");
+        }
         // file://localhost/x and file:///x are the same file.
         boolean local = file && (authority.isEmpty() || authority.equalsIgnoreCase("localhost"));
         return new UrlPattern(

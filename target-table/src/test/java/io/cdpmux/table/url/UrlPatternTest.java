@@ -101,6 +101,8 @@ class UrlPatternTest {
             http:///*            | bad host
             *://h:99999/*        | bad port
             *://u@h/*            | user name
+            file://C:/x/*        | port or a drive
+            file://h:80/*        | port or a drive
             *://h/#/admin*       | fragment
             '*://h/* '           | space
             blob:https://h/*     | URL inside it

@@ -194,4 +194,9 @@ class UrlTest {
         }
         assertThat(origins).isGreaterThan(100);
     }
+
+    @Test
+    void aStrayPercentSignDoesNotJoinAnUnescapedDigit() {
+        assertThat(Url.parse("http://h/%e%42/%%34%31/%e").pathAndQuery()).isEqualTo("/%25eB/%2541/%e");
+    }
 }
