@@ -1,6 +1,7 @@
 package io.cdpmux.cli;
 
 import io.cdpmux.cli.Values.Given;
+import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.core.routing.MethodPolicy;
 import io.cdpmux.core.routing.TabPolicy;
@@ -20,8 +21,46 @@ import java.util.Set;
 final class Assembly {
     private Assembly() {}
 
-    static Settings settings(List<Values> listeners, List<Values> upstreams) throws Failure {
-        return new Settings(listeners(listeners), upstreams(upstreams));
+    /** {@code daemon} holds the top-level keys and the limits. */
+    static Settings settings(Values daemon, List<Values> listeners, List<Values> upstreams) throws Failure {
+        Settings settings = new Settings(listeners(listeners), upstreams(upstreams), limits(daemon));
+        requireKnownUpstreams(listeners, settings.upstreams());
+        return settings;
+    }
+
+    private static Limits limits(Values values) throws Failure {
+        Limits usual = Limits.DEFAULT;
+        Given<Long> client = values.find(Schema.CLIENT_BYTES).orElse(null);
+        long daemonBytes = values.get(Schema.DAEMON_BYTES, usual.daemonBytes());
+        if (client != null && client.value() > daemonBytes) {
+            throw client.wrong("it is above daemon-bytes, which is " + (daemonBytes >> 20) + "MiB; raise that too");
+        }
+        return new Limits(
+                usual.messageBytes(),
+                values.get(Schema.CLIENT_BYTES, usual.clientBytes()),
+                daemonBytes,
+                values.get(Schema.CLIENTS, usual.clients()),
+                values.get(Schema.SESSIONS, usual.sessions()),
+                values.get(Schema.CONTEXTS, usual.contexts()),
+                values.get(Schema.CALLS, usual.calls()),
+                values.get(Schema.PAUSE, usual.pause()),
+                values.get(Schema.SILENCE, usual.silence()));
+    }
+
+    private static void requireKnownUpstreams(List<Values> listeners, List<Settings.Upstream> upstreams)
+            throws Failure {
+        // A file without upstreams is served with the default one.
+        List<String> names = upstreams.isEmpty()
+                ? List.of("launch")
+                : upstreams.stream().map(Settings.Upstream::name).toList();
+        for (Values values : listeners) {
+            for (Given<String> used : values.entries(Schema.USE_UPSTREAMS)) {
+                if (!names.contains(used.value())) {
+                    throw used.wrong(
+                            "no upstream is called '" + used.value() + "'; write one of " + String.join(", ", names));
+                }
+            }
+        }
     }
 
     private static List<Settings.Listener> listeners(List<Values> tables) throws Failure {
@@ -57,13 +96,16 @@ final class Assembly {
                 Set.copyOf(values.list(Schema.ALLOW_SCHEME)));
         return new ListenerSpec(
                 name,
-                new Policy(values.get(Schema.SCOPE, Scope.SHARED), urls),
+                new Policy(
+                        values.get(Schema.SCOPE, Scope.SHARED),
+                        urls,
+                        values.list(Schema.USE_UPSTREAMS).stream().distinct().toList()),
                 new MethodPolicy(values.list(Schema.ALLOW_METHOD), values.list(Schema.DENY_METHOD)),
                 new TabPolicy(
                         values.get(Schema.MAX_TABS, TabPolicy.DEFAULT.max()),
                         values.get(Schema.EVICT, false),
                         values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
-                        false));
+                        values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS));
     }
 
     private static SocketAccess access(Values values) {

@@ -2,8 +2,6 @@ package io.cdpmux.cli;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -34,9 +32,8 @@ final class ConfigCommand {
             Path file = argument != null
                     ? argument
                     : flag != null ? flag : ConfigFolder.ofThisProcess().file();
-            Map<Section, List<Values>> tables = ConfigFile.read(file);
-            Settings settings = Assembly.settings(
-                    tables.getOrDefault(Section.LISTENER, List.of()), tables.getOrDefault(Section.UPSTREAM, List.of()));
+            Contents contents = ConfigFile.read(file);
+            Settings settings = Assembly.settings(contents.daemon(), contents.listeners(), contents.upstreams());
             print(file + " is valid");
             if (settings.listeners().isEmpty()) {
                 print("  no listener, so serve opens the default one, which shares public tabs");

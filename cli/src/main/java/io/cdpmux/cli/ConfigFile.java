@@ -2,10 +2,7 @@ package io.cdpmux.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.tomlj.TomlArray;
 import org.tomlj.TomlTable;
@@ -20,59 +17,73 @@ final class ConfigFile {
         folder = Objects.requireNonNull(file.toAbsolutePath().getParent());
     }
 
-    static Map<Section, List<Values>> read(Path file) throws Failure {
-        return new ConfigFile(file).sections();
+    static Contents read(Path file) throws Failure {
+        return new ConfigFile(file).contents();
     }
 
-    private Map<Section, List<Values>> sections() throws Failure {
+    private Contents contents() throws Failure {
         TomlTable root = source.parse();
-        Map<Section, List<Values>> sections = new EnumMap<>(Section.class);
+        Contents contents = new Contents(new Values(folder), new ArrayList<>(), new ArrayList<>());
         for (String key : root.keySet()) {
             String place = source.place(root, key);
-            Section section = Arrays.stream(Section.values())
+            Object value = root.get(List.of(key));
+            Section section = Section.TABLES.stream()
                     .filter(each -> each.key().equals(key))
                     .findFirst()
-                    .orElseThrow(() -> Failure.usage(place + ": " + UnknownKey.atTop(key)));
-            if (!(root.get(List.of(key)) instanceof TomlArray array)
-                    || !array.toList().stream().allMatch(TomlTable.class::isInstance)) {
-                throw Failure.usage(place + ": wrong type; start each with the line " + section.header());
+                    .orElse(Section.TOP);
+            if (section == Section.TOP) {
+                read(section, root, key, contents.daemon());
+            } else if (!section.repeats() && value instanceof TomlTable table) {
+                read(section, table, contents.daemon());
+            } else if (section.repeats()
+                    && value instanceof TomlArray array
+                    && array.toList().stream().allMatch(TomlTable.class::isInstance)) {
+                for (int i = 0; i < array.size(); i++) {
+                    contents.tables(section).add(table(section, array.getTable(i), source.place(array, i, key)));
+                }
+            } else {
+                throw Failure.usage(place + ": wrong type; start the table with the line " + section.header());
             }
-            List<Values> tables = new ArrayList<>();
-            for (int i = 0; i < array.size(); i++) {
-                tables.add(table(section, array.getTable(i), source.place(array, i, key)));
-            }
-            sections.put(section, tables);
         }
-        return sections;
+        return contents;
     }
 
     private Values table(Section section, TomlTable table, String place) throws Failure {
         Values values = new Values(folder);
-        for (String key : table.keySet()) {
-            String keyPlace = source.place(table, key);
-            Setting<?> setting = Schema.of(section).stream()
-                    .filter(each -> each.key().equals(key))
-                    .findFirst()
-                    .orElseThrow(() -> Failure.usage(keyPlace + ": " + UnknownKey.in(section, key)));
-            Object value = Objects.requireNonNull(table.get(List.of(key)));
-            if (!setting.shape().isList()) {
-                add(values, setting, value, keyPlace);
-            } else if (!(value instanceof TomlArray list)) {
-                throw wrongType(setting, keyPlace);
-            } else if (list.isEmpty() && setting.equals(Schema.ALLOW_USERS)) {
-                // It reads as "nobody", and would act as "anybody".
-                throw Failure.usage(keyPlace + ": the list is empty; name a user, or remove the key");
-            } else {
-                for (int i = 0; i < list.size(); i++) {
-                    add(values, setting, list.get(i), source.place(list, i, key));
-                }
-            }
-        }
+        read(section, table, values);
         Setting<?> subject = Schema.subject(section);
         if (values.find(subject).isEmpty()) {
             throw Failure.usage(place + ": the table has no " + subject.key() + "; add that key");
         }
         return values;
+    }
+
+    private void read(Section section, TomlTable table, Values values) throws Failure {
+        for (String key : table.keySet()) {
+            read(section, table, key, values);
+        }
+    }
+
+    private void read(Section section, TomlTable table, String key, Values values) throws Failure {
+        String place = source.place(table, key);
+        Setting<?> setting = Schema.of(section).stream()
+                .filter(each -> each.key().equals(key))
+                .findFirst()
+                .orElseThrow(() -> Failure.usage(
+                        place + ": " + (section == Section.TOP ? UnknownKey.atTop(key) : UnknownKey.in(section, key))));
+        Object value = Objects.requireNonNull(table.get(List.of(key)));
+        if (!setting.shape().isList()) {
+            add(values, setting, value, place);
+        } else if (!(value instanceof TomlArray list)) {
+            throw wrongType(setting, place);
+        } else if (list.isEmpty() && (setting.equals(Schema.ALLOW_USERS) || setting.equals(Schema.USE_UPSTREAMS))) {
+            // It reads as "none", and would act as "all".
+            throw Failure.usage(place + ": the list is empty; name at least one, or remove the key");
+        } else {
+            for (int i = 0; i < list.size(); i++) {
+                add(values, setting, list.get(i), source.place(list, i, key));
+            }
+        }
     }
 
     private static void add(Values values, Setting<?> setting, Object value, String place) throws Failure {

@@ -3,7 +3,6 @@ package io.cdpmux.cli;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.cdpmux.core.link.Dialer;
-import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.Router;
 import io.cdpmux.core.routing.UpstreamSpec;
 import io.cdpmux.transport.Transports;
@@ -47,8 +46,9 @@ final class Daemon implements AutoCloseable {
                 transports.loop(),
                 upstreams,
                 settings.listeners().stream().map(Settings.Listener::spec).toList(),
-                Limits.DEFAULT);
+                settings.limits());
         parts.push(() -> router.stop().get(STOP_SECONDS, SECONDS));
+        // Listeners are kept after the router, so they stop accepting before it lets calls finish.
         // A folder that a private socket made first would be closed to the users of a shared one beside it.
         List<Settings.Listener> sharedFirst = settings.listeners().stream()
                 .sorted(Comparator.comparing(listener -> !listener.access().isShared()))

@@ -2,13 +2,19 @@ package io.cdpmux.cli;
 
 import io.cdpmux.transport.ListenAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the values that have no type to read them. Each method follows {@link Setting.Parser}. */
 final class Parsers {
+    private static final Pattern SIZE = Pattern.compile("(?i)([0-9]{1,9}) ?(MiB|GiB)");
+    private static final Pattern DURATION = Pattern.compile("(?i)([0-9]{1,9}) ?(ms|s|m|h)");
+
     private Parsers() {}
 
     static ListenAddress address(String text, Path base) {
@@ -40,6 +46,29 @@ final class Parsers {
         return Integer.parseInt(text);
     }
 
+    static long size(String text) {
+        Matcher size = SIZE.matcher(text);
+        require(size.matches(), text, "is not a size; write a whole number and MiB or GiB, as in 512MiB");
+        long bytes = Long.parseLong(size.group(1)) << (size.group(2).equalsIgnoreCase("MiB") ? 20 : 30);
+        // The launcher's cap on direct memory lies well above this.
+        require(bytes > 0 && bytes <= 256L << 30, text, "is out of range; give from 1MiB to 256GiB");
+        return bytes;
+    }
+
+    static Duration duration(String text) {
+        Matcher duration = DURATION.matcher(text);
+        require(duration.matches(), text, "is not a duration; write a whole number and ms, s, m or h, as in 5s");
+        long millis = Long.parseLong(duration.group(1))
+                * switch (duration.group(2).toLowerCase(Locale.ROOT)) {
+                    case "ms" -> 1;
+                    case "s" -> 1000;
+                    case "m" -> 60_000;
+                    default -> 3_600_000;
+                };
+        require(millis >= 100 && millis <= 86_400_000, text, "is out of range; give from 100ms to 24h");
+        return Duration.ofMillis(millis);
+    }
+
     static int mode(String text) {
         require(text.matches("0?[0-7]{3}"), text, "is not a mode; write three octal digits, as in \"0660\"");
         return Integer.parseInt(text, 8);
@@ -48,7 +77,7 @@ final class Parsers {
     static <E extends Enum<E>> Function<String, E> oneOf(E[] choices) {
         return text -> {
             List<String> words = Arrays.stream(choices)
-                    .map(choice -> choice.name().toLowerCase(Locale.ROOT))
+                    .map(choice -> choice.name().toLowerCase(Locale.ROOT).replace('_', '-'))
                     .toList();
             int index = words.indexOf(text.toLowerCase(Locale.ROOT));
             require(index >= 0, text, "is not a choice; write one of " + String.join(", ", words));

@@ -17,6 +17,7 @@ import io.cdpmux.transport.Accounts;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
 import java.nio.file.attribute.GroupPrincipal;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -27,6 +28,11 @@ final class Schema {
     enum Focus {
         KEEP,
         FOLLOW
+    }
+
+    enum Placement {
+        FIRST,
+        LEAST_TABS
     }
 
     private static final List<Setting<?>> ROWS = new ArrayList<>();
@@ -113,6 +119,22 @@ final class Schema {
             "FOCUS",
             Parsers.oneOf(Focus.values()),
             "keep stops clients from raising windows; follow lets them. Default: follow.");
+    static final Setting<String> USE_UPSTREAMS = row(
+            LISTENER,
+            "upstreams",
+            "--use-upstream",
+            TEXTS,
+            "NAME",
+            text -> text,
+            "Use only these upstreams, in this order. Default: all.");
+    static final Setting<Placement> PLACEMENT = row(
+            LISTENER,
+            "placement",
+            "--placement",
+            TEXT,
+            "PLACEMENT",
+            Parsers.oneOf(Placement.values()),
+            "Which upstream takes new tabs and contexts: first or least-tabs. Default: first.");
     static final Setting<Integer> MODE = row(
             LISTENER,
             "mode",
@@ -151,6 +173,35 @@ final class Schema {
     static final Setting<Boolean> HEADED = row(
             UPSTREAM, "headed", "--headed", SWITCH, "", Boolean::valueOf, "Show the windows of a launched browser.");
 
+    static final Setting<Long> CLIENT_BYTES = limit(
+            "client-bytes",
+            TEXT,
+            "SIZE",
+            Parsers::size,
+            "The most that may wait for one client before it is disconnected. Default: 512MiB.");
+    static final Setting<Long> DAEMON_BYTES = limit(
+            "daemon-bytes",
+            TEXT,
+            "SIZE",
+            Parsers::size,
+            "The most that is held for all clients together. Default: 1GiB.");
+    static final Setting<Integer> CLIENTS =
+            limit("clients", NUMBER, "N", Parsers::count, "The most clients at once. Default: 1024.");
+    static final Setting<Integer> SESSIONS =
+            limit("sessions", NUMBER, "N", Parsers::count, "The most sessions of one client. Default: 4096.");
+    static final Setting<Integer> CONTEXTS =
+            limit("contexts", NUMBER, "N", Parsers::count, "The most browser contexts of one owner. Default: 256.");
+    static final Setting<Integer> CALLS = limit(
+            "calls", NUMBER, "N", Parsers::count, "The most calls that one client has in flight. Default: 16384.");
+    static final Setting<Duration> PAUSE = limit(
+            "pause", TEXT, "TIME", Parsers::duration, "How long a client may keep a new target paused. Default: 5s.");
+    static final Setting<Duration> SILENCE = limit(
+            "silence",
+            TEXT,
+            "TIME",
+            Parsers::duration,
+            "How long a browser may be silent before it counts as lost. Default: 15s.");
+
     private Schema() {}
 
     static List<Setting<?>> all() {
@@ -166,7 +217,17 @@ final class Schema {
         return switch (section) {
             case LISTENER -> ADDRESS;
             case UPSTREAM -> SOURCE;
+            case TOP, LIMITS -> throw new IllegalArgumentException(section + " does not repeat");
         };
+    }
+
+    static boolean isSubject(Setting<?> setting) {
+        return setting.section().repeats() && setting.equals(subject(setting.section()));
+    }
+
+    private static <T> Setting<T> limit(
+            String key, Setting.Shape shape, String label, Function<String, T> parser, String help) {
+        return row(Section.LIMITS, key, "--limit-" + key, shape, label, parser, help);
     }
 
     private static <T> Setting<T> row(

@@ -1,9 +1,16 @@
 package io.cdpmux.cli;
 
-/** What a setting applies to: a kind of table in the file. */
+import java.util.List;
+
+/** What a setting applies to: a place in the file. */
 enum Section {
+    /** The keys above the first table. */
+    TOP(""),
+    LIMITS("limits"),
     LISTENER("listener"),
     UPSTREAM("upstream");
+
+    static final List<Section> TABLES = List.of(LIMITS, LISTENER, UPSTREAM);
 
     private final String key;
 
@@ -15,7 +22,12 @@ enum Section {
         return key;
     }
 
+    /** Whether a file has any number of its tables. The other sections speak of the daemon as a whole. */
+    boolean repeats() {
+        return this == LISTENER || this == UPSTREAM;
+    }
+
     String header() {
-        return "[[" + key + "]]";
+        return repeats() ? "[[" + key + "]]" : "[" + key + "]";
     }
 }

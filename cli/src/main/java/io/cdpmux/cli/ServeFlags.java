@@ -5,7 +5,6 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -53,7 +52,8 @@ final class ServeFlags {
     Settings toSettings(RuntimeFolder runtime, Path defaultFile) throws Failure {
         Values listenerFlags = shared(Section.LISTENER);
         Values upstreamFlags = shared(Section.UPSTREAM);
-        Map<Section, List<Values>> file = file(defaultFile);
+        Contents file = file(defaultFile);
+        Values daemon = file.daemon().with(shared(Section.TOP)).with(shared(Section.LIMITS));
 
         List<Values> upstreams = fromFile(file, Section.UPSTREAM);
         List<String> sources = texts(Schema.SOURCE);
@@ -77,21 +77,23 @@ final class ServeFlags {
             listener.add(Schema.ADDRESS, address, flag(Schema.ADDRESS));
             listeners.add(listener);
         }
-        return Assembly.settings(listeners, upstreams);
+        return Assembly.settings(daemon, listeners, upstreams);
     }
 
-    private Map<Section, List<Values>> file(Path defaultFile) throws Failure {
+    private Contents file(Path defaultFile) throws Failure {
         if (parsed.hasMatchedOption(CONFIG)) {
             return ConfigFile.read(parsed.matchedOption(CONFIG).getValue());
         }
         boolean wanted = texts(Schema.ADDRESS).isEmpty() && texts(Schema.SOURCE).isEmpty();
         // A broken link counts, since starting without the rules it led to would expose tabs.
-        return wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS) ? ConfigFile.read(defaultFile) : Map.of();
+        return wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS)
+                ? ConfigFile.read(defaultFile)
+                : Contents.none();
     }
 
     /** The file's tables, unless they leave a flag with nothing to apply to. */
-    private List<Values> fromFile(Map<Section, List<Values>> file, Section section) throws Failure {
-        List<Values> tables = file.getOrDefault(section, List.of());
+    private List<Values> fromFile(Contents file, Section section) throws Failure {
+        List<Values> tables = file.tables(section);
         Setting<?> subject = Schema.subject(section);
         if (!tables.isEmpty() && texts(subject).isEmpty()) {
             for (Setting<?> setting : Schema.of(section)) {
@@ -107,11 +109,11 @@ final class ServeFlags {
         return new ArrayList<>(tables);
     }
 
-    /** What the flags say about every listener, or every upstream, on the command line. */
+    /** What the flags say about the daemon, or about every listener or upstream on the command line. */
     private Values shared(Section section) throws Failure {
         Values values = new Values(Path.of(""));
         for (Setting<?> setting : Schema.of(section)) {
-            if (!setting.equals(Schema.subject(section))) {
+            if (!Schema.isSubject(setting)) {
                 for (String text : texts(setting)) {
                     values.add(setting, text, flag(setting));
                 }
@@ -129,7 +131,7 @@ final class ServeFlags {
     }
 
     private static boolean repeats(Setting<?> setting) {
-        return setting.shape().isList() || setting.equals(Schema.subject(setting.section()));
+        return setting.shape().isList() || Schema.isSubject(setting);
     }
 
     private static String flag(Setting<?> setting) {

@@ -1,6 +1,5 @@
 package io.cdpmux.cli;
 
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -13,9 +12,16 @@ final class UnknownKey {
     private UnknownKey() {}
 
     static String atTop(String key) {
-        Section nearest = Collections.min(
-                Arrays.asList(Section.values()), Comparator.comparingInt(each -> distance(key, each.key())));
-        return misplaced(key).orElse("unknown key; the nearest is " + nearest.header());
+        Section table = Collections.min(Section.TABLES, Comparator.comparingInt(each -> distance(key, each.key())));
+        String nearest = Schema.of(Section.TOP).stream()
+                .filter(each -> distance(key, each) < distance(key, table.key()))
+                .min(Comparator.comparingInt(each -> distance(key, each)))
+                .map(Setting::key)
+                .orElse(table.header());
+        // The key upstreams of a listener is also a likely slip for the table.
+        return misplaced(key)
+                .filter(advice -> distance(key, table.key()) > 1)
+                .orElse("unknown key; the nearest is " + nearest);
     }
 
     static String in(Section section, String key) {
@@ -28,8 +34,10 @@ final class UnknownKey {
         return Schema.all().stream()
                 .filter(setting -> setting.key().equals(key))
                 .findFirst()
-                .map(setting -> "unknown key here; move it below a line "
-                        + setting.section().header());
+                .map(setting -> "unknown key here; move it "
+                        + (setting.section() == Section.TOP
+                                ? "above the first table"
+                                : "below a line " + setting.section().header()));
     }
 
     /** People also write a flag's name where its key has another. */

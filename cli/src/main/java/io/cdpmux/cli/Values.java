@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What was said about one listener or upstream, by a table in the file or by flags. */
+/** What was said about the daemon, one listener or one upstream, by a table in the file or by flags. */
 final class Values {
     /**
      * One value.
@@ -43,6 +43,13 @@ final class Values {
         return copy;
     }
 
+    /** These values, with the other's in their place where both speak. */
+    Values with(Values other) {
+        Values both = copy();
+        both.given.putAll(other.copy().given);
+        return both;
+    }
+
     <T> Optional<Given<T>> find(Setting<T> setting) {
         return entries(setting).stream().findFirst();
     }
@@ -56,7 +63,7 @@ final class Values {
     }
 
     @SuppressWarnings("unchecked") // Only add() fills the map, and with what the setting's own parser made.
-    private <T> List<Given<T>> entries(Setting<T> setting) {
+    <T> List<Given<T>> entries(Setting<T> setting) {
         return (List<Given<T>>) (List<?>) given.getOrDefault(setting, List.of());
     }
 }

@@ -72,6 +72,17 @@ class ConfigCheckTest {
             hide-url = 'data:*'                             | 3: hide-url    | a list of strings
             hide-url = [1]                                  | 3: hide-url    | a list of strings
             hide-url = [;'data:*', # one;;# two;'http://a'] | 7: hide-url    | has no path
+            upstreams = []                                  | 3: upstreams   | empty
+            upstreams = ['b']                               | 3: upstreams   | one of launch
+            placement = 'least'                             | 3: placement   | first, least-tabs
+            calls = 1                                       | 3: calls       | [limits]
+            [[limits]]                                      | 3: limits      | line [limits]
+            [limits];call = 1                               | 4: call        | nearest is calls
+            [limits];pause = '5'                            | 4: pause       | as in 5s
+            [limits];silence = '0s'                         | 4: silence     | out of range
+            [limits];daemon-bytes = '1GB'                   | 4: daemon-bytes | as in 512MiB
+            [limits];daemon-bytes = '257GiB'                | 4: daemon-bytes | out of range
+            [limits];client-bytes = '2GiB'                  | 4: client-bytes | raise that too
             max-tabs = '3'                                  | 3: max-tabs    | a whole number
             max-tabs = 99999999999                          | 3: max-tabs    | out of range
             evict = 'yes'                                   | 3: evict       | true or false

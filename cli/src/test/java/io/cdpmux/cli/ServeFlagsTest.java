@@ -3,6 +3,7 @@ package io.cdpmux.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.core.routing.MethodPattern;
 import io.cdpmux.core.routing.MethodPolicy;
@@ -19,6 +20,7 @@ import io.cdpmux.transport.launch.LaunchOptions;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -131,6 +133,25 @@ class ServeFlagsTest {
                         address, new Policy(Scope.OWN, urls), methods, new TabPolicy(3, true, true, false)));
         assertThat(settings.listeners().get(0).access())
                 .isEqualTo(new SocketAccess(0620, Accounts.group("4242"), Set.of(0L, 4243L)));
+    }
+
+    @Test
+    void aLimitsFlagTakesThePlaceOfItsKey() throws Exception {
+        assertThat(settings().limits()).isEqualTo(Limits.DEFAULT);
+        Files.writeString(dir.resolve("config.toml"), """
+                [limits]
+                client-bytes = "3 mib"
+                daemon-bytes = "8GiB"
+                clients = 1
+                sessions = 2
+                contexts = 3
+                calls = 4
+                pause = "250ms"
+                silence = "2m"
+                """);
+        assertThat(settings("--limit-calls=9").limits())
+                .isEqualTo(new Limits(
+                        256 << 20, 3 << 20, 8L << 30, 1, 2, 3, 9, Duration.ofMillis(250), Duration.ofMinutes(2)));
     }
 
     @Test
