@@ -41,6 +41,9 @@ final class Judge {
         if (owner.equals(viewer.asOwner())) {
             return Verdict.shown("its own");
         }
+        if (owner.equals(Owner.NOBODY)) {
+ return Verdict.hidden("its owner is gone or in doubt");
+}
         if (!owner.equals(Owner.HOST)) {
             return Verdict.hidden("owned by another");
         }

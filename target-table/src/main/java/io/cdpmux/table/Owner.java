@@ -5,6 +5,7 @@ import org.jspecify.annotations.Nullable;
 /** Whom a tab or a browser context belongs to. */
 public sealed interface Owner {
     Owner HOST = new Host();
+    Owner NOBODY = new Nobody();
 
     /** The name of the listener behind this owner, if there is one. */
     @Nullable
@@ -12,6 +13,14 @@ public sealed interface Owner {
 
     /** The host application or its user: the tab is public. */
     record Host() implements Owner {
+        @Override
+        public @Nullable String listener() {
+            return null;
+        }
+    }
+
+    /** An owner that is gone or in doubt: the tab is hidden from every client. */
+    record Nobody() implements Owner {
         @Override
         public @Nullable String listener() {
             return null;

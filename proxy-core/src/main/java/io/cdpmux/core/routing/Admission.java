@@ -77,6 +77,7 @@ final class Admission {
         Target target = find(info.id());
         if (target != null && !target.info().fields().equals(info.fields())) {
             link.hub.table.update(target, info, false);
+link.owners.note(target);
         }
     }
 
@@ -122,6 +123,7 @@ final class Admission {
     void link(Target parent, Target child) {
         if (child.parent() == null) {
             link.hub.table.link(parent, child);
+link.owners.note(parent);
             settle();
         }
     }
@@ -242,6 +244,7 @@ final class Admission {
         }
         link.hub.quota.used(root);
         link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
+link.owners.note(root);
     }
 
     private Owner ownerOf(Target root, int depth) {
@@ -249,11 +252,12 @@ final class Admission {
         if (known != null) {
             return known;
         }
+Owner recalled = link.owners.recall(root);
+if (recalled != null) { return recalled; }
         Owner byContext = link.hub.table.contexts().ownerOf(root.info().context());
-        Target opener = openerOf(root);
-        return byContext.equals(Owner.HOST) && opener != null && depth < LONGEST_OPENER_CHAIN
-                ? ownerOf(opener.root(), depth + 1)
-                : byContext;
+if (!byContext.equals(Owner.HOST)) { return byContext; }
+Target opener = openerOf(root);
+return opener != null && depth < LONGEST_OPENER_CHAIN ? ownerOf(opener.root(), depth + 1) : link.owners.ofStray(root);
     }
 
     /** {@code createTarget} names the page, or with {@code forTab} the tab. */

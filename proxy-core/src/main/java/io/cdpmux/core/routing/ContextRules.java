@@ -37,7 +37,7 @@ final class ContextRules {
             params.put("disposeOnDetach", true);
             leg = client.root.legOn(link);
         }
-        create(client, leg, params, request::reply);
+        create(client, leg, params, reply -> client.hub.memory.whenSaved(() -> request.reply(reply)));
     }
 
     /** The context is the client's even if the client is gone before the reply. */
@@ -46,10 +46,7 @@ final class ContextRules {
         leg.callToTheEnd("Target.createBrowserContext", params, reply -> {
             String id = Json.text(reply.result(), KEY);
             if (id != null) {
-                client.hub
-                        .table
-                        .contexts()
-                        .add(new ContextId(id), leg.link.name(), client.viewer().asOwner());
+                leg.link.owners.addContext(new ContextId(id), client.viewer().asOwner());
             }
             made.run();
             taker.accept(reply);
@@ -73,6 +70,7 @@ final class ContextRules {
         request.ask(request.session.browserLegOn(linkOf(client, context)), reply -> {
             if (reply.ok()) {
                 client.hub.table.contexts().remove(id);
+client.hub.memory.remove(id.value());
             }
             request.reply(reply);
         });

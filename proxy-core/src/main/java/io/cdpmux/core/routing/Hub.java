@@ -1,5 +1,6 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.state.StateStore;
 import io.cdpmux.table.TargetId;
 import io.cdpmux.table.TargetTable;
 import io.netty.util.concurrent.EventExecutor;
@@ -23,6 +24,7 @@ final class Hub {
     final EventExecutor loop;
     final Limits limits;
     final Flusher flusher;
+    final Memory memory;
     final Budget budget = new Budget(this);
     final TargetTable table = new TargetTable();
     final TabQuota quota = new TabQuota(this);
@@ -41,11 +43,12 @@ final class Hub {
     final Latch firstBrowser = new Latch();
     private long clientNumbers;
 
-    Hub(EventExecutor loop, List<ListenerSpec> listeners, Limits limits) {
+    Hub(EventExecutor loop, List<ListenerSpec> listeners, Limits limits, StateStore store) {
         this.loop = loop;
         this.limits = limits;
         this.flusher = new Flusher(loop);
         listeners.forEach(listener -> this.listeners.put(listener.name(), listener));
+this.memory = new Memory(this, store);
     }
 
     long nextClientNumber() {

@@ -21,6 +21,7 @@ final class Link {
 
     final Hub hub;
     final Upstream upstream;
+    final Owners owners;
     final Calls calls = new Calls();
     final Legs legs = new Legs();
     final Control control = new Control(this);
@@ -44,6 +45,7 @@ final class Link {
         this.hub = hub;
         this.upstream = upstream;
         this.connection = connection;
+this.owners = new Owners(this);
     }
 
     void start() {
@@ -135,6 +137,7 @@ final class Link {
         }
         closed = true;
         heartbeat.stop();
+owners.linkClosed();
         connection.close();
         upstream.down(reason);
         hub.table.removeUpstream(name());

@@ -1,5 +1,6 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.state.StateStore;
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
@@ -21,8 +22,13 @@ public final class Router {
     private final Hub hub;
     private boolean stopping;
 
+    /** A router that remembers owners only while it runs. */
     public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits) {
-        hub = new Hub(loop, listeners, limits);
+this(loop, upstreams, listeners, limits, StateStore.NONE);
+}
+
+public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits, StateStore store) {
+hub = new Hub(loop, listeners, limits, store);
         upstreams.forEach(spec -> hub.upstreams.add(new Upstream(hub, spec)));
     }
 
@@ -73,6 +79,7 @@ public final class Router {
         Join detached = new Join();
         hub.links().forEach(link -> link.root.callWithin(DETACH_WAIT, "Browser.getVersion", detached.fork()));
         detached.then(() -> {
+hub.links().forEach(link -> link.owners.stopping());
             hub.upstreams.forEach(Upstream::stop);
             stopped.complete(null);
         });

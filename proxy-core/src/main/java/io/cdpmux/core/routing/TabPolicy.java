@@ -6,7 +6,10 @@ package io.cdpmux.core.routing;
  * @param evict at {@code max}, close the least recently used tab rather than refuse a new one
  * @param keepFocus clients do not raise windows
  * @param leastTabs new tabs and contexts go to the least loaded upstream, not the first
+ * @param restore tabs are reopened after their browser restarts
  */
-public record TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs) {
+public record TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs, boolean restore) {
     public static final TabPolicy DEFAULT = new TabPolicy(32, false, false, false);
+
+public TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs) { this(max, evict, keepFocus, leastTabs, false); }
 }

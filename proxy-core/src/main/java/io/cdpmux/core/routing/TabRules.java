@@ -63,11 +63,19 @@ final class TabRules {
         NavigationRules.check(request, request.params().string("url"));
         Leg leg = Placement.of(request, client.home::forNewTab).leg();
         ObjectNode params = client.hub.newWindows.place(client, request.params());
-        create(request, leg, params, client.hub.quota.reserve(request));
+TabQuota.Slot slot = client.hub.quota.reserve(request);
+Consumer<@Nullable TargetId> noted = leg.link.owners.creating(client.viewer().asOwner());
+if (client.hub.memory.isSaved()) {
+create(request, leg, params, slot, noted);
+} else {
+// The note must be on disk before the tab exists. The client's next commands keep their place behind this one.
+Runnable release = client.inbox.hold();
+client.hub.memory.whenSaved(() -> { create(request, leg, params, slot, noted); release.run(); });
+}
         request.waitIfFull(leg.link);
     }
 
-    private static void create(Request request, Leg leg, ObjectNode params, TabQuota.Slot slot) {
+    private static void create(Request request, Leg leg, ObjectNode params, TabQuota.Slot slot, Consumer<@Nullable TargetId> noted) {
         Client client = request.client();
         Admission admission = leg.link.admission;
         Consumer<@Nullable TargetId> claim = admission.expect(client.viewer().asOwner());
@@ -76,15 +84,17 @@ final class TabRules {
             String id = Json.text(reply.result(), "targetId");
             claim.accept(id == null ? null : new TargetId(id));
             if (id != null) {
-                admission.whenJudged(new TargetId(id), () -> {
+noted.accept(new TargetId(id));
+ admission.whenJudged(new TargetId(id), () -> {
                     slot.filled();
-                    client.gate.afterRestoring(() -> request.reply(reply));
+                    client.hub.memory.whenSaved(() -> client.gate.afterRestoring(() -> request.reply(reply)));
                 });
             } else if (Json.flag(params, "newWindow") && !request.params().optionalBool("newWindow")) {
                 // Not every upstream has windows.
-                create(request, leg, params.deepCopy().without("newWindow"), slot);
+                create(request, leg, params.deepCopy().without("newWindow"), slot, noted);
             } else {
-                slot.abandon();
+                noted.accept(null);
+slot.abandon();
                 request.reply(reply);
             }
         });

@@ -1,0 +1,213 @@
+package io.cdpmux.cli;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.cdpmux.core.state.Memo;
+import io.cdpmux.core.state.StateStore;
+import java.io.IOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
+
+/**
+ * The state file. Daemons may share one: each write takes a lock, reads the file, and applies only this daemon's
+ * changes. Those that come during a write go together in the next.
+ */
+final class StateFile implements StateStore, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
+    private static final JsonMapper JSON = new JsonMapper();
+
+    private final Path file;
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(task -> {
+        Thread thread = new Thread(task, "cdpmux-state");
+        thread.setDaemon(true);
+        return thread;
+    });
+    private List<Memo> loaded = List.of();
+
+    /** By id; empty for a removal. Guarded by this, as are the two fields below. */
+    private final Map<String, Optional<Memo>> changes = new LinkedHashMap<>();
+
+    private CompletableFuture<Void> saved = CompletableFuture.completedFuture(null);
+    private boolean scheduled;
+
+    /** The writer's own: what a failed write left to do, and all that is needed to replace a file that has gone. */
+    private final Map<String, Optional<Memo>> unwritten = new LinkedHashMap<>();
+
+    private final Map<String, Memo> known = new HashMap<>();
+    private boolean failing;
+
+    private StateFile(Path file) {
+        this.file = file;
+    }
+
+    /** Fails if there is a file that can be neither used nor set aside. */
+    static StateFile open(Path file) throws IOException {
+        StateFile store = new StateFile(file);
+        if (!Files.notExists(file) && Files.isDirectory(file.getParent())) {
+            try {
+                store.loaded = StateFormat.read(store.parse());
+            } catch (RuntimeException damaged) {
+                store.loaded = StateFormat.read(store.rewrite());
+            }
+        }
+        store.loaded.forEach(memo -> store.known.put(memo.id(), memo));
+        return store;
+    }
+
+    @Override
+    public List<Memo> loaded() {
+        return loaded;
+    }
+
+    @Override
+    public void put(Memo memo) {
+        change(memo.id(), Optional.of(memo));
+    }
+
+    @Override
+    public void remove(String id) {
+        change(id, Optional.empty());
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> saved() {
+        return saved;
+    }
+
+    private synchronized void change(String id, Optional<Memo> memo) {
+        changes.put(id, memo);
+        if (!scheduled && !writer.isShutdown()) {
+            scheduled = true;
+            saved = CompletableFuture.runAsync(this::save, writer);
+        }
+    }
+
+    private void save() {
+        synchronized (this) {
+            unwritten.putAll(changes);
+            changes.clear();
+            scheduled = false;
+        }
+        unwritten.forEach((id, memo) -> known.compute(id, (key, old) -> memo.orElse(null)));
+        try {
+            rewrite();
+            unwritten.clear();
+            failing = false;
+        } catch (IOException | RuntimeException e) {
+            // An entry that stays in the file too long is harmless, and removals must not pile up here.
+            unwritten.values().removeIf(Optional::isEmpty);
+            if (!failing) {
+                LOG.warn(
+                        "cannot write {} ({}); until that works, a restart makes new tabs public."
+                                + " Make its folder writable, or set XDG_STATE_HOME",
+                        file,
+                        e.toString());
+            }
+            failing = true;
+        }
+    }
+
+    private ObjectNode rewrite() throws IOException {
+        Files.createDirectories(file.getParent(), mode("rwx------"));
+        try (FileChannel lock = FileChannel.open(sibling(".lock"), Set.of(CREATE, WRITE), mode("rw-------"))) {
+            lock.lock();
+            ObjectNode json = current();
+            unwritten.forEach((id, change) ->
+                    change.ifPresentOrElse(memo -> StateFormat.put(json, memo), () -> StateFormat.remove(json, id)));
+            Path temp = sibling(".tmp");
+            Files.deleteIfExists(temp);
+            try (FileChannel out = FileChannel.open(temp, Set.of(CREATE_NEW, WRITE), mode("rw-------"))) {
+                Channels.newOutputStream(out).write(JSON.writeValueAsBytes(json));
+                out.force(true);
+            }
+            Files.move(temp, file, StandardCopyOption.ATOMIC_MOVE);
+            return json;
+        }
+    }
+
+    private ObjectNode current() throws IOException {
+        ObjectNode fresh = StateFormat.empty();
+        if (Files.exists(file)) {
+            try {
+                JsonNode json = parse();
+                StateFormat.read(json);
+                return (ObjectNode) json;
+            } catch (RuntimeException damaged) {
+                // A copy, since a crash between a move and the next write would leave no sign of the loss.
+                Path aside = sibling(".damaged");
+                Files.copy(file, aside, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES);
+                LOG.warn(
+                        "the state file {} is damaged, and is set aside as {}; tabs whose owners are in doubt stay"
+                                + " hidden until they are closed",
+                        file,
+                        aside);
+                Memo.Origin now = new Memo.Origin("", "", Instant.now());
+                StateFormat.put(fresh, new Memo.Loss(UUID.randomUUID().toString(), now, Set.of()));
+            }
+        }
+        known.values().forEach(memo -> StateFormat.put(fresh, memo));
+        return fresh;
+    }
+
+    private JsonNode parse() throws IOException {
+        byte[] bytes;
+        try {
+            bytes = Files.readAllBytes(file);
+        } catch (IOException e) {
+            throw new IOException(
+                    "cannot read the state file " + file + " (" + e + "); make it readable, or give another --instance",
+                    e);
+        }
+        JsonNode json = JSON.readTree(bytes);
+        JsonNode version = json.path("version");
+        if (version.isNumber() && version.doubleValue() > StateFormat.VERSION) {
+            throw new IOException("the state file " + file + " has version " + version + ", from a newer cdpmux;"
+                    + " upgrade, or give another --instance");
+        }
+        return json;
+    }
+
+    private Path sibling(String suffix) {
+        return file.resolveSibling(file.getFileName() + suffix);
+    }
+
+    private FileAttribute<?>[] mode(String permissions) {
+        return file.getFileSystem().supportedFileAttributeViews().contains("posix")
+                ? new FileAttribute<?>[] {
+                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
+                }
+                : new FileAttribute<?>[0];
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            writer.shutdown();
+        }
+        saved().copy().completeOnTimeout(null, 2, TimeUnit.SECONDS).join();
+    }
+}

@@ -1,0 +1,36 @@
+package io.cdpmux.core.state;
+
+import io.cdpmux.table.Owner;
+import java.time.Instant;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One thing to remember. Ids are random, so they are unique across kinds and browsers. */
+public sealed interface Memo {
+    String id();
+
+    Origin origin();
+
+    /**
+     * Where and when something was last seen.
+     *
+     * @param browser names one run of a browser; empty if that is not known
+     */
+    record Origin(String upstream, String browser, Instant seen) {}
+
+    /** A tab that is not the host's. It has a {@code url} only if it is to be reopened after its browser restarts. */
+    record Tab(String id, Origin origin, Owner owner, String page, @Nullable String url) implements Memo {
+        public Tab withoutUrl() {
+            return new Tab(id, origin, owner, page, null);
+        }
+    }
+
+    /** A browser context that is not the host's. */
+    record Context(String id, Origin origin, Owner owner) implements Memo {}
+
+    /** A {@code createTarget} without an answer. Any page but {@code publicPages} may be what it made. */
+    record Creation(String id, Origin origin, Set<String> publicPages) implements Memo {}
+
+    /** Memos were lost. All that an upstream has is in doubt, unless it is among those {@code dialled} since. */
+    record Loss(String id, Origin origin, Set<String> dialled) implements Memo {}
+}
