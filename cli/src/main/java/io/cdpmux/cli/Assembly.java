@@ -78,6 +78,10 @@ final class Assembly {
                 throw name.wrong(
                         "two listeners are called '" + name.value() + "'; give each a name of its own in the file");
             }
+Given<Boolean> restore = values.find(Schema.RESTORE_TABS).orElse(null);
+if (restore != null && restore.value() && values.get(Schema.SCOPE, Scope.SHARED) == Scope.CONNECTION) {
+throw restore.wrong("in scope connection, tabs end with their client; remove it, or use another scope");
+}
             listeners.add(new Settings.Listener(spec(name.value(), values), address.value(), access(values)));
         }
         return List.copyOf(listeners);
@@ -105,7 +109,7 @@ final class Assembly {
                         values.get(Schema.MAX_TABS, TabPolicy.DEFAULT.max()),
                         values.get(Schema.EVICT, false),
                         values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
-                        values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS));
+                        values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS, values.get(Schema.RESTORE_TABS, false)));
     }
 
     private static SocketAccess access(Values values) {
