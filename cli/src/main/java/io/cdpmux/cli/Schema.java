@@ -111,7 +111,14 @@ final class Schema {
             "",
             Boolean::valueOf,
             "At that cap, close the least recently used tab rather than refuse a new one.");
-static final Setting<Boolean> RESTORE_TABS = row(LISTENER, "restore-tabs", "--restore-tabs", SWITCH, "", Boolean::valueOf, "Reopen the listener's tabs by URL after the browser restarts.");
+    static final Setting<Boolean> RESTORE_TABS = row(
+            LISTENER,
+            "restore-tabs",
+            "--restore-tabs",
+            SWITCH,
+            "",
+            Boolean::valueOf,
+            "Reopen the listener's tabs by URL after the browser restarts.");
     static final Setting<Focus> FOCUS = row(
             LISTENER,
             "focus",

@@ -22,20 +22,33 @@ class StateFileTest {
     @TempDir
     Path folder;
 
-    private static Memo.Tab tab(String id, Owner owner) { return new Memo.Tab(id, ORIGIN, owner, "page of " + id, null); }
-
-    private static List<Memo> read(Path file) throws IOException {
-        try (StateFile store = StateFile.open(file)) { return store.loaded(); }
+    private static Memo.Tab tab(String id, Owner owner) {
+        return new Memo.Tab(id, ORIGIN, owner, "page of " + id, null);
     }
 
-    private static void save(StateFile store, Memo memo) { store.put(memo); store.saved().join(); }
+    private static List<Memo> read(Path file) throws IOException {
+        try (StateFile store = StateFile.open(file)) {
+            return store.loaded();
+        }
+    }
+
+    private static void save(StateFile store, Memo memo) {
+        store.put(memo);
+        store.saved().join();
+    }
 
     @Test
     void versionOneIsReadAndItsUnknownKeysAreKept() throws IOException {
         Path file = Files.copy(Path.of("src/test/resources/state-v1.json"), folder.resolve("a.json"));
         Memo.Tab first = new Memo.Tab("T1", ORIGIN, AGENT, "P1", "https://example.com/");
         try (StateFile store = StateFile.open(file)) {
-            assertThat(store.loaded()).containsExactly(first, new Memo.Tab("T2", ORIGIN, Owner.NOBODY, "P2", null), new Memo.Context("C1", ORIGIN, AGENT), new Memo.Creation("N1", ORIGIN, Set.of("P0")), new Memo.Loss("L1", ORIGIN, Set.of("app")));
+            assertThat(store.loaded())
+                    .containsExactly(
+                            first,
+                            new Memo.Tab("T2", ORIGIN, Owner.NOBODY, "P2", null),
+                            new Memo.Context("C1", ORIGIN, AGENT),
+                            new Memo.Creation("N1", ORIGIN, Set.of("P0")),
+                            new Memo.Loss("L1", ORIGIN, Set.of("app")));
             save(store, first.withoutUrl());
         }
         assertThat(file).content().contains("kept").doesNotContain("example.com");
@@ -44,14 +57,16 @@ class StateFileTest {
     @Test
     void twoDaemonsKeepEachOthersEntriesInAPrivateFile() throws IOException {
         Path file = folder.resolve("new/a.json");
-        try (StateFile one = StateFile.open(file); StateFile two = StateFile.open(file)) {
+        try (StateFile one = StateFile.open(file);
+                StateFile two = StateFile.open(file)) {
             save(one, tab("1", AGENT));
             save(two, tab("2", new Owner.Connection("ci", 1)));
             save(one, tab("3", AGENT));
         }
         assertThat(read(file)).containsExactly(tab("1", AGENT), tab("2", Owner.NOBODY), tab("3", AGENT));
         assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
-        assertThat(Files.getPosixFilePermissions(file.getParent())).isEqualTo(PosixFilePermissions.fromString("rwx------"));
+        assertThat(Files.getPosixFilePermissions(file.getParent()))
+                .isEqualTo(PosixFilePermissions.fromString("rwx------"));
     }
 
     @Test

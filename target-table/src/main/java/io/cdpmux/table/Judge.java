@@ -42,8 +42,8 @@ final class Judge {
             return Verdict.shown("its own");
         }
         if (owner.equals(Owner.NOBODY)) {
- return Verdict.hidden("its owner is gone or in doubt");
-}
+            return Verdict.hidden("its owner is gone or in doubt");
+        }
         if (!owner.equals(Owner.HOST)) {
             return Verdict.hidden("owned by another");
         }

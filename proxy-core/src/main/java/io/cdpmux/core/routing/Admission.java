@@ -77,7 +77,7 @@ final class Admission {
         Target target = find(info.id());
         if (target != null && !target.info().fields().equals(info.fields())) {
             link.hub.table.update(target, info, false);
-link.owners.note(target);
+            link.owners.note(target);
         }
     }
 
@@ -123,7 +123,7 @@ link.owners.note(target);
     void link(Target parent, Target child) {
         if (child.parent() == null) {
             link.hub.table.link(parent, child);
-link.owners.note(parent);
+            link.owners.note(parent);
             settle();
         }
     }
@@ -244,7 +244,7 @@ link.owners.note(parent);
         }
         link.hub.quota.used(root);
         link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
-link.owners.note(root);
+        link.owners.note(root);
     }
 
     private Owner ownerOf(Target root, int depth) {
@@ -252,12 +252,18 @@ link.owners.note(root);
         if (known != null) {
             return known;
         }
-Owner recalled = link.owners.recall(root);
-if (recalled != null) { return recalled; }
+        Owner recalled = link.owners.recall(root);
+        if (recalled != null) {
+            return recalled;
+        }
         Owner byContext = link.hub.table.contexts().ownerOf(root.info().context());
-if (!byContext.equals(Owner.HOST)) { return byContext; }
-Target opener = openerOf(root);
-return opener != null && depth < LONGEST_OPENER_CHAIN ? ownerOf(opener.root(), depth + 1) : link.owners.ofStray(root);
+        if (!byContext.equals(Owner.HOST)) {
+            return byContext;
+        }
+        Target opener = openerOf(root);
+        return opener != null && depth < LONGEST_OPENER_CHAIN
+                ? ownerOf(opener.root(), depth + 1)
+                : link.owners.ofStray(root);
     }
 
     /** {@code createTarget} names the page, or with {@code forTab} the tab. */

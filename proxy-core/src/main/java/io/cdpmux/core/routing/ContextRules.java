@@ -70,7 +70,7 @@ final class ContextRules {
         request.ask(request.session.browserLegOn(linkOf(client, context)), reply -> {
             if (reply.ok()) {
                 client.hub.table.contexts().remove(id);
-client.hub.memory.remove(id.value());
+                client.hub.memory.remove(id.value());
             }
             request.reply(reply);
         });

@@ -70,7 +70,7 @@ final class Control {
                 link.close("it does not list its targets: " + reply.errorMessage());
                 return;
             }
-link.owners.targetsListed();
+            link.owners.targetsListed();
             link.admission.whenSettled(join.fork());
             join.then(link.hub, FIRST_VERDICTS, () -> {
                 if (!link.isClosed()) {
@@ -95,8 +95,8 @@ link.owners.targetsListed();
             case "Target.targetDestroyed" -> {
                 attached.remove(new TargetId(Json.text(params, "targetId", "")));
                 if (named != null) {
-link.owners.destroyed(named.id());
- link.admission.remove(named);
+                    link.owners.destroyed(named.id());
+                    link.admission.remove(named);
                 }
             }
             case "Target.targetCrashed" -> {
@@ -124,7 +124,7 @@ link.owners.destroyed(named.id());
         if (target != null) {
             // Each client is told of its own attachments, and of nobody else's.
             link.hub.table.update(target, info, !attachmentFlipped(json));
-link.owners.note(target);
+            link.owners.note(target);
         }
     }
 
@@ -180,7 +180,7 @@ link.owners.note(target);
         reply.body().path("browserContextIds").forEach(id -> living.add(new ContextId(id.asString(""))));
         Contexts contexts = link.hub.table.contexts();
         contexts.retain(link.name(), living);
-link.owners.contextsListed(living);
+        link.owners.contextsListed(living);
         for (ContextId id : living) {
             if (contextsInTheMaking.isEmpty() && contexts.find(id) == null) {
                 contexts.add(id, link.name(), Owner.HOST);

@@ -48,7 +48,7 @@ final class Hub {
         this.limits = limits;
         this.flusher = new Flusher(loop);
         listeners.forEach(listener -> this.listeners.put(listener.name(), listener));
-this.memory = new Memory(this, store);
+        this.memory = new Memory(this, store);
     }
 
     long nextClientNumber() {

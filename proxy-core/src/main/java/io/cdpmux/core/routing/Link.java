@@ -45,7 +45,7 @@ final class Link {
         this.hub = hub;
         this.upstream = upstream;
         this.connection = connection;
-this.owners = new Owners(this);
+        this.owners = new Owners(this);
     }
 
     void start() {
@@ -137,7 +137,7 @@ this.owners = new Owners(this);
         }
         closed = true;
         heartbeat.stop();
-owners.linkClosed();
+        owners.linkClosed();
         connection.close();
         upstream.down(reason);
         hub.table.removeUpstream(name());

@@ -76,7 +76,7 @@ final class Owners {
     }
 
     private boolean mayBeFromHere(Memo memo) {
-        return browser().isEmpty() || memo.origin().browser().isEmpty()
+        return (browser().isEmpty() || memo.origin().browser().isEmpty())
                 ? memo.origin().upstream().equals(link.name())
                 : isFromHere(memo);
     }
@@ -188,8 +188,8 @@ final class Owners {
 
     private void keepUntilAdmitted(Target target, Owner owner) {
         if (memoOf(target.root()) == null) {
-            memory.put(new Memo.Tab(
-                    target.id().value(), here(), owner, target.id().value(), null));
+            memory.put(
+                    new Memo.Tab(target.id().value(), here(), owner, target.id().value(), null));
         }
     }
 

@@ -1,9 +1,9 @@
 package io.cdpmux.core.routing;
 
-import io.cdpmux.core.state.StateStore;
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
+import io.cdpmux.core.state.StateStore;
 import io.netty.buffer.ByteBuf;
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
@@ -24,11 +24,16 @@ public final class Router {
 
     /** A router that remembers owners only while it runs. */
     public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits) {
-this(loop, upstreams, listeners, limits, StateStore.NONE);
-}
+        this(loop, upstreams, listeners, limits, StateStore.NONE);
+    }
 
-public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits, StateStore store) {
-hub = new Hub(loop, listeners, limits, store);
+    public Router(
+            EventExecutor loop,
+            List<UpstreamSpec> upstreams,
+            List<ListenerSpec> listeners,
+            Limits limits,
+            StateStore store) {
+        hub = new Hub(loop, listeners, limits, store);
         upstreams.forEach(spec -> hub.upstreams.add(new Upstream(hub, spec)));
     }
 
@@ -79,7 +84,7 @@ hub = new Hub(loop, listeners, limits, store);
         Join detached = new Join();
         hub.links().forEach(link -> link.root.callWithin(DETACH_WAIT, "Browser.getVersion", detached.fork()));
         detached.then(() -> {
-hub.links().forEach(link -> link.owners.stopping());
+            hub.links().forEach(link -> link.owners.stopping());
             hub.upstreams.forEach(Upstream::stop);
             stopped.complete(null);
         });

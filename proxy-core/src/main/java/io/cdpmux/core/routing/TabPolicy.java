@@ -11,5 +11,7 @@ package io.cdpmux.core.routing;
 public record TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs, boolean restore) {
     public static final TabPolicy DEFAULT = new TabPolicy(32, false, false, false);
 
-public TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs) { this(max, evict, keepFocus, leastTabs, false); }
+    public TabPolicy(int max, boolean evict, boolean keepFocus, boolean leastTabs) {
+        this(max, evict, keepFocus, leastTabs, false);
+    }
 }

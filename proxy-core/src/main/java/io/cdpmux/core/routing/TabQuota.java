@@ -1,6 +1,5 @@
 package io.cdpmux.core.routing;
 
-import org.jspecify.annotations.Nullable;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Owner;
@@ -11,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps each listener within its {@code max-tabs}, over all upstreams. */
 final class TabQuota {
@@ -82,19 +82,24 @@ final class TabQuota {
     }
 
     /** Room for one more tab, if there is some without eviction. */
-@Nullable Slot spare(ListenerSpec listener) {
-String name = listener.name();
-long coming = slots.stream().filter(slot -> slot.listener.equals(name)).count();
-if (tabsOf(name).size() + coming >= listener.tabs().max()) { return null; }
-Slot slot = new Slot(name, List.of());
-slots.add(slot);
-return slot;
-}
+    @Nullable
+    Slot spare(ListenerSpec listener) {
+        String name = listener.name();
+        long coming = slots.stream().filter(slot -> slot.listener.equals(name)).count();
+        if (tabsOf(name).size() + coming >= listener.tabs().max()) {
+            return null;
+        }
+        Slot slot = new Slot(name, List.of());
+        slots.add(slot);
+        return slot;
+    }
 
     /** Stops counting a tab that has been told to close. */
     void closing(Target tab) {
-Link link = hub.link(tab.upstream());
-if (link != null && !tab.isRemoved()) { link.owners.closing(tab); }
+        Link link = hub.link(tab.upstream());
+        if (link != null && !tab.isRemoved()) {
+            link.owners.closing(tab);
+        }
         leaving.add(tab);
         hub.after(CLOSING, () -> leaving.remove(tab));
     }
@@ -105,7 +110,7 @@ if (link != null && !tab.isRemoved()) { link.owners.closing(tab); }
                 .filter(client -> client.listener.name().equals(listener))
                 .map(client -> client.viewer().asOwner())
                 .collect(Collectors.toCollection(HashSet::new));
-owners.add(new Owner.Listener(listener));
+        owners.add(new Owner.Listener(listener));
         return hub.table.all().stream()
                 .filter(target -> TabRules.isTab(target) && owners.contains(target.owner()))
                 .filter(tab -> !leaving.contains(tab))

@@ -63,19 +63,25 @@ final class TabRules {
         NavigationRules.check(request, request.params().string("url"));
         Leg leg = Placement.of(request, client.home::forNewTab).leg();
         ObjectNode params = client.hub.newWindows.place(client, request.params());
-TabQuota.Slot slot = client.hub.quota.reserve(request);
-Consumer<@Nullable TargetId> noted = leg.link.owners.creating(client.viewer().asOwner());
-if (client.hub.memory.isSaved()) {
-create(request, leg, params, slot, noted);
-} else {
-// The note must be on disk before the tab exists. The client's next commands keep their place behind this one.
-Runnable release = client.inbox.hold();
-client.hub.memory.whenSaved(() -> { create(request, leg, params, slot, noted); release.run(); });
-}
+        TabQuota.Slot slot = client.hub.quota.reserve(request);
+        Consumer<@Nullable TargetId> noted =
+                leg.link.owners.creating(client.viewer().asOwner());
+        if (client.hub.memory.isSaved()) {
+            create(request, leg, params, slot, noted);
+        } else {
+            // The note must be on disk before the tab exists. The client's next commands keep their place behind this
+            // one.
+            Runnable release = client.inbox.hold();
+            client.hub.memory.whenSaved(() -> {
+                create(request, leg, params, slot, noted);
+                release.run();
+            });
+        }
         request.waitIfFull(leg.link);
     }
 
-    private static void create(Request request, Leg leg, ObjectNode params, TabQuota.Slot slot, Consumer<@Nullable TargetId> noted) {
+    private static void create(
+            Request request, Leg leg, ObjectNode params, TabQuota.Slot slot, Consumer<@Nullable TargetId> noted) {
         Client client = request.client();
         Admission admission = leg.link.admission;
         Consumer<@Nullable TargetId> claim = admission.expect(client.viewer().asOwner());
@@ -84,8 +90,8 @@ client.hub.memory.whenSaved(() -> { create(request, leg, params, slot, noted); r
             String id = Json.text(reply.result(), "targetId");
             claim.accept(id == null ? null : new TargetId(id));
             if (id != null) {
-noted.accept(new TargetId(id));
- admission.whenJudged(new TargetId(id), () -> {
+                noted.accept(new TargetId(id));
+                admission.whenJudged(new TargetId(id), () -> {
                     slot.filled();
                     client.hub.memory.whenSaved(() -> client.gate.afterRestoring(() -> request.reply(reply)));
                 });
@@ -94,7 +100,7 @@ noted.accept(new TargetId(id));
                 create(request, leg, params.deepCopy().without("newWindow"), slot, noted);
             } else {
                 noted.accept(null);
-slot.abandon();
+                slot.abandon();
                 request.reply(reply);
             }
         });

@@ -19,7 +19,12 @@ public sealed interface Memo {
     record Origin(String upstream, String browser, Instant seen) {}
 
     /** A tab that is not the host's. It has a {@code url} only if it is to be reopened after its browser restarts. */
-    record Tab(String id, Origin origin, Owner owner, String page, @Nullable String url) implements Memo {
+    record Tab(
+            String id,
+            Origin origin,
+            Owner owner,
+            String page,
+            @Nullable String url) implements Memo {
         public Tab withoutUrl() {
             return new Tab(id, origin, owner, page, null);
         }
