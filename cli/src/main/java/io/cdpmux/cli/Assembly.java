@@ -23,7 +23,8 @@ final class Assembly {
 
     /** {@code daemon} holds the top-level keys and the limits. */
     static Settings settings(Values daemon, List<Values> listeners, List<Values> upstreams) throws Failure {
-        Settings settings = new Settings(listeners(listeners), upstreams(upstreams), limits(daemon));
+        Settings settings = new Settings(
+                listeners(listeners), upstreams(upstreams), limits(daemon), daemon.get(Schema.INSTANCE, "default"));
         requireKnownUpstreams(listeners, settings.upstreams());
         return settings;
     }
@@ -78,10 +79,10 @@ final class Assembly {
                 throw name.wrong(
                         "two listeners are called '" + name.value() + "'; give each a name of its own in the file");
             }
-Given<Boolean> restore = values.find(Schema.RESTORE_TABS).orElse(null);
-if (restore != null && restore.value() && values.get(Schema.SCOPE, Scope.SHARED) == Scope.CONNECTION) {
-throw restore.wrong("in scope connection, tabs end with their client; remove it, or use another scope");
-}
+            Given<Boolean> restore = values.find(Schema.RESTORE_TABS).orElse(null);
+            if (restore != null && restore.value() && values.get(Schema.SCOPE, Scope.SHARED) == Scope.CONNECTION) {
+                throw restore.wrong("in scope connection, tabs end with their client; remove it, or use another scope");
+            }
             listeners.add(new Settings.Listener(spec(name.value(), values), address.value(), access(values)));
         }
         return List.copyOf(listeners);
@@ -109,7 +110,8 @@ throw restore.wrong("in scope connection, tabs end with their client; remove it,
                         values.get(Schema.MAX_TABS, TabPolicy.DEFAULT.max()),
                         values.get(Schema.EVICT, false),
                         values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
-                        values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS, values.get(Schema.RESTORE_TABS, false)));
+                        values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS,
+                        values.get(Schema.RESTORE_TABS, false)));
     }
 
     private static SocketAccess access(Values values) {

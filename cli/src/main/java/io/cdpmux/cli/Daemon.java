@@ -36,7 +36,7 @@ final class Daemon implements AutoCloseable {
     }
 
     private void wire(Settings settings) throws IOException {
-StateFile state = keep(StateFile.open(StateFolder.ofThisProcess().file("default")));
+        StateFile state = keep(StateFile.open(StateFolder.ofThisProcess().file(settings.instance())));
         Transports transports = keep(new Transports());
         List<UpstreamSpec> upstreams = new ArrayList<>();
         for (Settings.Upstream upstream : settings.upstreams()) {
@@ -47,7 +47,8 @@ StateFile state = keep(StateFile.open(StateFolder.ofThisProcess().file("default"
                 transports.loop(),
                 upstreams,
                 settings.listeners().stream().map(Settings.Listener::spec).toList(),
-                settings.limits(), state);
+                settings.limits(),
+                state);
         parts.push(() -> router.stop().get(STOP_SECONDS, SECONDS));
         // Listeners are kept after the router, so they stop accepting before it lets calls finish.
         // A folder that a private socket made first would be closed to the users of a shared one beside it.

@@ -210,6 +210,15 @@ final class Schema {
             Parsers::duration,
             "How long a browser may be silent before it counts as lost. Default: 15s.");
 
+    static final Setting<String> INSTANCE = row(
+            Section.TOP,
+            "instance",
+            "--instance",
+            TEXT,
+            "NAME",
+            Parsers::name,
+            "Names this daemon's state file, so that several can run. Default: default.");
+
     private Schema() {}
 
     static List<Setting<?>> all() {

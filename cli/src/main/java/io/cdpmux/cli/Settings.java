@@ -9,7 +9,7 @@ import io.cdpmux.transport.launch.LaunchOptions;
 import java.util.List;
 
 /** All that a daemon is told, checked and with defaults filled in. Names are unique in each list. */
-record Settings(List<Listener> listeners, List<Upstream> upstreams, Limits limits) {
+record Settings(List<Listener> listeners, List<Upstream> upstreams, Limits limits, String instance) {
     record Listener(ListenerSpec spec, ListenAddress address, SocketAccess access) {}
 
     record Upstream(String name, UpstreamSource source, LaunchOptions launch) {}

@@ -20,13 +20,19 @@ final class Cable implements AutoCloseable {
         new Thread(this::accept).start();
     }
 
-    String ws() { return "ws://127.0.0.1:" + server.getLocalPort() + browser.getPath(); }
+    String ws() {
+        return "ws://127.0.0.1:" + server.getLocalPort() + browser.getPath();
+    }
 
     /** Drops what the browser sends, until the next connection. */
-    void deafen() { deaf = true; }
+    void deafen() {
+        deaf = true;
+    }
 
     void cut() throws IOException {
-        for (Socket socket : sockets) { socket.close(); }
+        for (Socket socket : sockets) {
+            socket.close();
+        }
     }
 
     private void accept() {
@@ -46,9 +52,14 @@ final class Cable implements AutoCloseable {
 
     private void copy(Socket from, Socket to, boolean lossy) {
         byte[] bytes = new byte[1 << 16];
-        try (from; to) {
-            for (int n = from.getInputStream().read(bytes); n >= 0; n = from.getInputStream().read(bytes)) {
-                if (!(lossy && deaf)) { to.getOutputStream().write(bytes, 0, n); }
+        try (from;
+                to) {
+            for (int n = from.getInputStream().read(bytes);
+                    n >= 0;
+                    n = from.getInputStream().read(bytes)) {
+                if (!(lossy && deaf)) {
+                    to.getOutputStream().write(bytes, 0, n);
+                }
             }
         } catch (IOException cut) {
             // Both ends are closed, which is all that a cut is.
@@ -56,5 +67,8 @@ final class Cable implements AutoCloseable {
     }
 
     @Override
-    public void close() throws IOException { server.close(); cut(); }
+    public void close() throws IOException {
+        server.close();
+        cut();
+    }
 }

@@ -56,11 +56,21 @@ class StateIT {
     }
 
     private static void awaitDials(Daemon daemon, int count) {
-        Wait.until("dial " + count, () -> daemon.child().log().lines().filter(line -> line.contains(" is up")).count() == count);
+        Wait.until(
+                "dial " + count,
+                () -> daemon.child()
+                                .log()
+                                .lines()
+                                .filter(line -> line.contains(" is up"))
+                                .count()
+                        == count);
     }
 
     private static List<String> urls(Session session) {
-        return session.targets().stream().filter(info -> text(info, "/type").equals("page")).map(info -> text(info, "/url")).toList();
+        return session.targets().stream()
+                .filter(info -> text(info, "/type").equals("page"))
+                .map(info -> text(info, "/url"))
+                .toList();
     }
 
     @Test
