@@ -8,6 +8,7 @@ import io.cdpmux.core.routing.TabPolicy;
 import io.cdpmux.table.Policy;
 import io.cdpmux.table.Scope;
 import io.cdpmux.table.url.UrlRules;
+import io.cdpmux.transport.Credentials;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.SocketAccess;
 import io.cdpmux.transport.UpstreamSource;
@@ -16,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 
 /** Turns values into {@link Settings}: fills in defaults, and makes the checks that span several values. */
 final class Assembly {
@@ -128,7 +130,8 @@ final class Assembly {
         Set<String> names = new HashSet<>();
         for (Values values : tables) {
             Given<UpstreamSource> source = values.find(Schema.SOURCE).orElseThrow();
-            if (!launches(values) && !dialed.add(source.value())) {
+            UpstreamSource reached = withCredentials(source, values);
+if (!reached.equals(new UpstreamSource.Launch()) && !dialed.add(browserOf(reached))) {
                 throw source.wrong(source.value() + " is given twice; give each browser once");
             }
             String unnamed = source.value().toString();
@@ -139,10 +142,30 @@ final class Assembly {
                         + "'; give each a name of its own, with the key name or as --upstream NAME=SOURCE");
             }
             upstreams.add(new Settings.Upstream(
-                    name.value(), source.value(), new LaunchOptions(values.get(Schema.HEADED, false))));
+                    name.value(), reached, new LaunchOptions(values.get(Schema.HEADED, false))));
         }
         requireLaunch(Schema.HEADED, tables);
         return List.copyOf(upstreams);
+    }
+
+    private static UpstreamSource withCredentials(Given<UpstreamSource> source, Values values) throws Failure {
+        List<Credentials.Header> headers = values.list(Schema.HEADERS);
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Credentials.Header header : headers) {
+            if (!names.add(header.name())) {
+                throw values.find(Schema.HEADERS).orElseThrow().wrong(header.name() + " is given twice; give each header once");
+            }
+        }
+        try {
+            return source.value().with(new Credentials(headers, values.get(Schema.CA_FILE, List.of())));
+        } catch (IllegalArgumentException e) {
+            throw source.wrong(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A profile has one browser, whoever starts it. */
+    private static UpstreamSource browserOf(UpstreamSource source) {
+        return source instanceof UpstreamSource.Profile profile ? new UpstreamSource.Launch(profile.folder()) : source;
     }
 
     /** A flag speaks for several upstreams, and has an effect if one of them is launched. */

@@ -93,6 +93,18 @@ final class ConfigFile {
         values.add(setting, value.toString(), place);
     }
 
+    private static void addEntries(Values values, Setting<?> setting, Object value, String place) throws Failure {
+        if (!(value instanceof TomlTable table)) {
+            throw wrongType(setting, place);
+        }
+        for (Map.Entry<String, Object> entry : table.entrySet()) {
+            if (!setting.shape().takes(entry.getValue())) {
+                throw wrongType(setting, place);
+            }
+            values.add(setting, entry.getKey() + "\n" + entry.getValue(), place);
+        }
+    }
+
     private static Failure wrongType(Setting<?> setting, String place) {
         return Failure.usage(place + ": wrong type; write " + setting.shape().description());
     }

@@ -7,7 +7,7 @@ import io.cdpmux.core.routing.Router;
 import io.cdpmux.core.routing.UpstreamSpec;
 import io.cdpmux.transport.Transports;
 import io.cdpmux.transport.UpstreamSource;
-import io.cdpmux.transport.launch.BrowserFinder;
+import io.cdpmux.transport.launch.LaunchDialer;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,9 +25,10 @@ final class Daemon implements AutoCloseable {
     /** Returns once every listener accepts. Close the daemon also if this fails. */
     void start(Settings settings) throws Failure {
         try {
-            if (settings.upstreams().stream().anyMatch(each -> each.source() instanceof UpstreamSource.Launch)) {
-                // An upstream that is down may come up later, but a browser that is not installed will not.
-                BrowserFinder.find();
+            for (Settings.Upstream upstream : settings.upstreams()) {
+                if (upstream.source() instanceof UpstreamSource.Launch launch) {
+                    LaunchDialer.check(launch.profile());
+                }
             }
             wire(settings);
         } catch (IOException e) {

@@ -1,5 +1,6 @@
 package io.cdpmux.cli;
 
+import io.cdpmux.transport.Credentials;
 import io.cdpmux.transport.ListenAddress;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,6 +27,11 @@ final class Parsers {
             throw new IllegalArgumentException("~ is not expanded in '" + text + "'; write the folder in full");
         }
         return new ListenAddress.Unix(base.resolve(unix.path()));
+    }
+
+    static Credentials.Header header(String entry) {
+        int end = entry.indexOf('\n');
+        return new Credentials.Header(entry.substring(0, end), entry.substring(end + 1));
     }
 
     static String name(String text) {

@@ -14,9 +14,11 @@ import io.cdpmux.core.routing.TabPolicy;
 import io.cdpmux.table.Scope;
 import io.cdpmux.table.url.UrlPattern;
 import io.cdpmux.transport.Accounts;
+import io.cdpmux.transport.Credentials;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
 import java.nio.file.attribute.GroupPrincipal;
+import java.security.cert.Certificate;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -175,9 +177,11 @@ final class Schema {
             TEXT,
             "[NAME=]SOURCE",
             UpstreamSource::parse,
-            "The browser to share: launch, profile:DIR, http://HOST:PORT or a ws:// URL. Default: launch."));
+            "The browser to share: launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or a ws(s):// URL. Default: launch."));
     static final Setting<String> UPSTREAM_NAME =
             row(UPSTREAM, "name", null, TEXT, "NAME", Parsers::name, "What logs call the upstream.");
+    static final Setting<List<Certificate>> CA_FILE = add(new Setting<>(UPSTREAM, "ca-file", null, TEXT, "FILE", (text, base) -> Credentials.readAuthorities(base.resolve(text)), "The certificates to trust in place of the JVM's."));
+    static final Setting<Credentials.Header> HEADERS = row(UPSTREAM, "headers", null, Setting.Shape.TABLE, "", Parsers::header, "Headers for each request to the upstream.");
     static final Setting<Boolean> HEADED = row(
             UPSTREAM, "headed", "--headed", SWITCH, "", Boolean::valueOf, "Show the windows of a launched browser.");
 

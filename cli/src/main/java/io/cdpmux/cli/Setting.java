@@ -19,12 +19,13 @@ record Setting<T>(
         T parse(String text, Path base);
     }
 
-    /** The TOML types that a key takes. The flag of a list is repeatable, and that of a switch takes no value. */
+    /** The TOML types that a key takes. The flag of a list is repeatable, and that of a switch takes no value. A table's entry reaches the parser as its key, a line feed and its value. */
     enum Shape {
         TEXT("a string in quotes"),
         TEXTS("a list of strings, as in [\"a\", \"b\"]"),
         ACCOUNT("a name in quotes or a number"),
         ACCOUNTS("a list of names or numbers, as in [\"agent\", 1001]"),
+        TABLE("a table of strings, as in { Name = \"value\" }"),
         NUMBER("a whole number without quotes"),
         SWITCH("true or false without quotes");
 
@@ -45,7 +46,7 @@ record Setting<T>(
         /** Whether this can be the value, or for a list one of its elements. */
         boolean takes(Object value) {
             return switch (this) {
-                case TEXT, TEXTS -> value instanceof String;
+                case TEXT, TEXTS, TABLE -> value instanceof String;
                 case ACCOUNT, ACCOUNTS -> value instanceof String || value instanceof Long;
                 case NUMBER -> value instanceof Long;
                 case SWITCH -> value instanceof Boolean;

@@ -73,8 +73,10 @@ final class TomlSource {
     private Failure syntax(TomlParseError error) {
         int line = Math.min(error.position().line(), lines.size());
         Matcher key = KEY.matcher(lines.get(line - 1));
+        // The parser quotes what it did not expect, which may be a token.
+        String complaint = String.valueOf(error.getMessage()).replaceFirst("(?s)^Unexpected ['\"].*, expected", "expected");
         return Failure.usage(place(line, key.lookingAt() ? key.group(1) + ": " : "") + "not valid TOML at column "
-                + error.position().column() + ": " + error.getMessage());
+                + error.position().column() + ": " + complaint);
     }
 
     private static String read(Path file) throws Failure {

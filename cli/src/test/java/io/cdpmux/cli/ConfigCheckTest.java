@@ -52,6 +52,28 @@ class ConfigCheckTest {
     }
 
     @Test
+    void anUpstreamWithHeadersIsListedWithoutItsSecrets() throws IOException {
+        assertThat(check("[[upstream]]\nsource = 'wss://a_b/secret'\n[upstream.headers]\nX-Key = 'secret'")).isZero();
+        assertThat(out.toString()).contains("from wss://a_b").doesNotContain("secret");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            wss://a   | headers = { A = "secret\\r\\nB: c" }      | line break
+            wss://a   | headers = { 'A: secret' = '' }           | name is malformed
+            wss://a   | headers = { A = 'secret', a = 'secret' } | given twice
+            wss://a   | headers = { Upgrade = 'secret' }         | handshake
+            wss://a   | headers = ['A: secret']                  | a table of strings
+            wss://a   | headers = { A secret }                   | not valid TOML
+            wss://a   | ca-file = 'c.toml'                       | name a PEM file
+            profile:p | headers = { A = 'secret' }               | takes no headers
+            """)
+    void badCredentialsAreNamedAndNotRepeated(String source, String line, String cause) throws IOException {
+        assertThat(check("[[upstream]]\nsource = '" + source + "'\n" + line)).isEqualTo(2);
+        assertThat(err.toString()).contains(cause).doesNotContain("secret");
+    }
+
+    @Test
     void anEmptyFileSaysThatItLeavesTheDefaultListener() throws IOException {
         assertThat(check("")).isZero();
         assertThat(out.toString()).contains("no listener", "shares public tabs");

@@ -5,10 +5,9 @@ import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
-import io.netty.util.NetUtil;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.charset.StandardCharsets;
@@ -25,27 +24,33 @@ import tools.jackson.core.json.JsonFactory;
 /** The two requests that a dial makes of a debugging port, and what their answers mean. */
 final class DevToolsRequests {
     private static final String ACCEPT_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+    private static final String CREDENTIALS = "check the URL's token and the upstream's headers";
 
     private DevToolsRequests() {}
 
-    static FullHttpRequest version(InetSocketAddress address, URI port) {
-        String folder = port.getRawPath().replaceFirst("(/json/version)?/*$", "");
-        return get(address, folder + "/json/version" + query(port));
+    static FullHttpRequest version(HttpHeaders headers, URI port) {
+        return get(headers, folder(port) + "/json/version" + query(ascii(port)));
     }
 
     /** The path and query of the endpoint that the answer to {@link #version} names. */
-    static String endpoint(String peer, FullHttpResponse response) throws DialFailure {
+    static String endpoint(String peer, URI port, FullHttpResponse response) throws DialFailure {
         int status = response.status().code();
+        if (status == 404) {
+            // A browser that asks its user serves no /json/*, and takes its endpoint without the id.
+            return folder(port) + "/devtools/browser" + query(ascii(port));
+        }
         if (status != 200) {
             throw new DialFailure(
                     peer + " answered /json/version with status " + status,
-                    HttpExchange.WRONG_PORT + ", or give the browser's ws:// URL");
+                    status == 401 || status == 403
+                            ? CREDENTIALS
+                            : HttpExchange.WRONG_PORT + ", or give the browser's ws:// URL");
         }
         byte[] body = ByteBufUtil.getBytes(response.content());
         try (JsonParser json = new JsonFactory().createParser(ObjectReadContext.empty(), body)) {
             for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                 if (token == JsonToken.VALUE_STRING && "webSocketDebuggerUrl".equals(json.currentName())) {
-                    return target(new URI(json.getString()).parseServerAuthority());
+                    return target(new URI(json.getString()));
                 }
             }
         } catch (JacksonException | URISyntaxException e) {
@@ -56,7 +61,7 @@ final class DevToolsRequests {
 
     /** What follows the host in a request for this URL. */
     static String target(URI url) {
-        URI ascii = URI.create(url.toASCIIString());
+        URI ascii = ascii(url);
         String path = ascii.getRawPath();
         return (path == null || path.isEmpty() ? "/" : path) + query(ascii);
     }
@@ -68,8 +73,8 @@ final class DevToolsRequests {
     }
 
     /** Has no Origin, which Chromium refuses, and offers no deflate, which doubles the time of large messages. */
-    static FullHttpRequest upgrade(InetSocketAddress address, String target, String key) {
-        FullHttpRequest request = get(address, target);
+    static FullHttpRequest upgrade(HttpHeaders headers, String target, String key) {
+        FullHttpRequest request = get(headers, target);
         request.headers()
                 .set("Upgrade", "websocket")
                 .set("Connection", "Upgrade")
@@ -78,13 +83,17 @@ final class DevToolsRequests {
         return request;
     }
 
-    static void checkUpgraded(String peer, FullHttpResponse response, String key) throws DialFailure {
+    static void checkUpgraded(String peer, Authority server, FullHttpResponse response, String key) throws DialFailure {
         int status = response.status().code();
         if (status != 101) {
             String remedy = switch (status) {
-                case 404 -> "the path changes each time the browser starts, so use http://" + peer + " instead";
-                case 401, 403 -> "check the URL's token, or allow the connection in the browser";
-                default -> "give the webSocketDebuggerUrl from /json/version, or http://" + peer;
+                case 401 -> CREDENTIALS;
+                case 404 ->
+                    server.scheme().startsWith("http")
+                            ? HttpExchange.WRONG_PORT
+                            : "the path changes each time the browser starts, so use "
+                                    + server.toString().replaceFirst("^ws", "http") + " instead";
+                default -> HttpExchange.WRONG_PORT + ", or a proxy for it that passes websockets";
             };
             throw new DialFailure(peer + " refused the websocket with status " + status, remedy);
         }
@@ -94,16 +103,19 @@ final class DevToolsRequests {
         }
     }
 
-    private static FullHttpRequest get(InetSocketAddress address, String target) {
+    private static FullHttpRequest get(HttpHeaders headers, String target) {
         FullHttpRequest request =
                 new DefaultFullHttpRequest(HttpVersion.HTTP_1_1, HttpMethod.GET, target, Unpooled.EMPTY_BUFFER);
-        // Chromium refuses a Host that is a name, such as a Docker service's.
-        request.headers()
-                .set(
-                        "Host",
-                        NetUtil.toSocketAddressString(
-                                NetUtil.toAddressString(address.getAddress()), address.getPort()));
+        request.headers().set(headers);
         return request;
+    }
+
+    private static String folder(URI port) {
+        return ascii(port).getRawPath().replaceFirst("(/json/version)?/*$", "");
+    }
+
+    private static URI ascii(URI url) {
+        return URI.create(url.toASCIIString());
     }
 
     private static String query(URI url) {

@@ -3,10 +3,27 @@ package io.cdpmux.transport;
 import java.io.IOException;
 
 /** A failed dial, whose message names cause and remedy and holds no secret. */
-final class DialFailure extends IOException {
+public class DialFailure extends IOException {
     private static final long serialVersionUID = 1;
 
-    DialFailure(String cause, String remedy) {
-        super(cause + "; " + remedy);
+    /** The other end said no, perhaps because its user did. */
+    public static final class Refused extends DialFailure {
+        private static final long serialVersionUID = 1;
+
+        Refused(String fault, String remedy) {
+            super(fault, remedy);
+        }
+    }
+
+    private final String fault;
+
+    public DialFailure(String fault, String remedy) {
+        super(fault + "; " + remedy);
+        this.fault = fault;
+    }
+
+    /** The message without its remedy. */
+    public String fault() {
+        return fault;
     }
 }

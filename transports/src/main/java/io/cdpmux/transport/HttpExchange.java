@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One HTTP request to a debugging port. Afterwards the pipeline is as it was, so the channel can be upgraded. */
 final class HttpExchange<T> extends SimpleChannelInboundHandler<FullHttpResponse> {
@@ -36,21 +37,23 @@ final class HttpExchange<T> extends SimpleChannelInboundHandler<FullHttpResponse
         this.reader = reader;
     }
 
-    /** A failure is a {@link DialFailure}, and closes the channel. */
+    /** A failure is a {@link DialFailure}, and closes the channel. Without a timeout it waits for ever. */
     static <T> CompletableFuture<T> send(
-            Channel channel, String peer, FullHttpRequest request, Duration timeout, Reader<T> reader) {
+            Channel channel, String peer, FullHttpRequest request, @Nullable Duration timeout, Reader<T> reader) {
         HttpExchange<T> exchange = new HttpExchange<>(peer, reader);
         channel.eventLoop().execute(() -> exchange.begin(channel, request, timeout));
         return exchange.result;
     }
 
-    private void begin(Channel channel, FullHttpRequest request, Duration timeout) {
-        Future<?> deadline = channel.eventLoop()
-                .schedule(
-                        () -> fail(channel, "did not answer within " + timeout.toSeconds() + " s"),
-                        timeout.toMillis(),
-                        TimeUnit.MILLISECONDS);
-        result.whenComplete((value, failure) -> deadline.cancel(false));
+    private void begin(Channel channel, FullHttpRequest request, @Nullable Duration timeout) {
+        if (timeout != null) {
+            Future<?> deadline = channel.eventLoop()
+                    .schedule(
+                            () -> fail(channel, "did not answer within " + timeout.toSeconds() + " s"),
+                            timeout.toMillis(),
+                            TimeUnit.MILLISECONDS);
+            result.whenComplete((value, failure) -> deadline.cancel(false));
+        }
         codec.forEach(channel.pipeline()::addLast);
         channel.pipeline().addLast(this);
         channel.writeAndFlush(request).addListener(sent -> {

@@ -4,8 +4,11 @@ import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.transport.launch.LaunchDialer;
 import io.cdpmux.transport.launch.LaunchOptions;
+import io.cdpmux.transport.launch.ProfileDialer;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -40,15 +43,20 @@ public final class Transports implements AutoCloseable {
     /** Makes a dialer, which the caller closes before it closes this. */
     public Dialer dialer(UpstreamSource source, LaunchOptions options) {
         if (source instanceof UpstreamSource.WebSocket webSocket) {
-            return WebSocketDialer.toEndpoint(loops, webSocket.uri());
+            return WebSocketDialer.toEndpoint(loops, webSocket.uri(), webSocket.credentials());
         }
         if (source instanceof UpstreamSource.Http http) {
-            return WebSocketDialer.toPort(loops, http.uri());
+            return WebSocketDialer.toPort(loops, http.uri(), http.credentials());
         }
         if (source instanceof UpstreamSource.Profile profile) {
-            return new ProfileDialer(loops, profile.folder());
+            return new ProfileDialer(profile.folder(), this::local);
         }
-        return new LaunchDialer(loop(), options, uri -> WebSocketDialer.toEndpoint(loops, uri));
+        Path kept = ((UpstreamSource.Launch) source).profile();
+        return new LaunchDialer(loop(), new LaunchOptions(options.headed(), kept), this::local);
+    }
+
+    private Dialer local(URI endpoint) {
+        return WebSocketDialer.toEndpoint(loops, endpoint, Credentials.NONE);
     }
 
     /** Closes every listener, gives connections a second to send what is queued, and ends the loop. */

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Where a browser comes from. {@code toString} is fit for logs: it leaves out a URL's path and query, which are often
@@ -11,18 +12,22 @@ import java.util.Locale;
  */
 public sealed interface UpstreamSource {
     /** A browser's websocket endpoint. */
-    record WebSocket(URI uri) implements UpstreamSource {
+    record WebSocket(URI uri, Credentials credentials) implements UpstreamSource {
+        public WebSocket(URI uri) {
+            this(uri, Credentials.NONE);
+        }
+
         @Override
         public String toString() {
-            return "ws://" + hostAndPort(uri);
+            return Authority.of(uri).toString();
         }
     }
 
     /** A debugging port, whose {@code /json/version} names the websocket endpoint. */
-    record Http(URI uri) implements UpstreamSource {
+    record Http(URI uri, Credentials credentials) implements UpstreamSource {
         @Override
         public String toString() {
-            return "http://" + hostAndPort(uri);
+            return Authority.of(uri).toString();
         }
     }
 
@@ -34,12 +39,32 @@ public sealed interface UpstreamSource {
         }
     }
 
-    /** A browser that cdpmux starts, with a temporary profile. */
-    record Launch() implements UpstreamSource {
+    /** A browser that cdpmux starts, on a temporary profile unless it names one to keep. */
+    record Launch(@Nullable Path profile) implements UpstreamSource {
+        public Launch() {
+            this(null);
+        }
+
         @Override
         public String toString() {
-            return "launch";
+            return profile == null ? "launch" : "launch:" + profile;
         }
+    }
+
+    /** The same source, reached with these. Throws IllegalArgumentException if they would have no effect. */
+    default UpstreamSource with(Credentials credentials) {
+        URI uri = this instanceof WebSocket socket ? socket.uri() : this instanceof Http http ? http.uri() : null;
+        if (!credentials.authorities().isEmpty()
+                && (uri == null || !Authority.of(uri).secure())) {
+            throw new IllegalArgumentException(this + " has no TLS; remove ca-file, or use https:// or wss://");
+        }
+        if (uri != null) {
+            return this instanceof Http ? new Http(uri, credentials) : new WebSocket(uri, credentials);
+        }
+        if (!credentials.headers().isEmpty()) {
+            throw new IllegalArgumentException(this + " takes no headers; remove them, or give a URL");
+        }
+        return this;
     }
 
     /** As {@link #parse(String, Path)}, from the working folder. */
@@ -53,19 +78,22 @@ public sealed interface UpstreamSource {
         if (lower.equals("launch")) {
             return new Launch();
         }
+        if (lower.startsWith("launch:")) {
+            return new Launch(folder(text, base));
+        }
         if (lower.startsWith("profile:")) {
             return new Profile(folder(text, base));
         }
-        if (lower.startsWith("ws://")) {
+        if (lower.startsWith("ws://") || lower.startsWith("wss://")) {
             return new WebSocket(url(text));
         }
-        if (lower.startsWith("http://")) {
-            return new Http(url(text));
+        if (lower.startsWith("http://") || lower.startsWith("https://")) {
+            return new Http(url(text), Credentials.NONE);
         }
         String kind = lower.replaceFirst("(?s)^([a-z0-9.+-]{0,40}:?).*", "$1");
         throw new IllegalArgumentException(
                 "'" + kind + (kind.length() < text.length() ? "..." : "")
-                        + "' is not an upstream; write launch, profile:DIR, http://HOST:PORT or ws://HOST:PORT/devtools/browser/ID");
+                        + "' is not an upstream; write launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or ws(s)://HOST:PORT/devtools/browser/ID");
     }
 
     private static Path folder(String text, Path base) {
@@ -82,28 +110,15 @@ public sealed interface UpstreamSource {
 
     private static URI url(String text) {
         String remedy = "; write http://HOST:PORT or ws://HOST:PORT/devtools/browser/ID";
-        URI uri;
         try {
-            uri = new URI(text).parseServerAuthority();
+            URI uri = new URI(text);
+            Authority.of(uri);
+            return uri;
         } catch (URISyntaxException e) {
             // Not chained: its message repeats the whole URL.
             throw new IllegalArgumentException("the upstream URL is malformed (" + e.getReason() + ")" + remedy);
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(e.getMessage() + remedy, e);
         }
-        if (uri.getHost() == null) {
-            throw new IllegalArgumentException("the upstream URL names no host" + remedy);
-        }
-        if (uri.getPort() == 0 || uri.getPort() > 65535) {
-            throw new IllegalArgumentException(
-                    "the upstream's port is " + uri.getPort() + "; give one from 1 to 65535");
-        }
-        if (uri.getRawUserInfo() != null) {
-            throw new IllegalArgumentException(
-                    "the upstream URL holds a user name, which a debugging port does not take" + remedy);
-        }
-        return uri;
-    }
-
-    private static String hostAndPort(URI uri) {
-        return uri.getPort() < 0 ? uri.getHost() : uri.getHost() + ":" + uri.getPort();
     }
 }

@@ -6,9 +6,13 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.ConnectTimeoutException;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.resolver.NoopAddressResolverGroup;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,39 +21,51 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Dials a browser's websocket. Each attempt has a thread of its own, since resolving a name blocks. */
 final class WebSocketDialer implements Dialer {
     private static final Duration TIMEOUT = Duration.ofSeconds(10);
+    private static final int HINT_SECONDS = 3;
+    private static final Logger LOG = LoggerFactory.getLogger(WebSocketDialer.class);
 
     private final Loops loops;
     private final URI url;
+    private final Authority server;
+    private final Credentials credentials;
+    private final RefusalPause pause = new RefusalPause(System::nanoTime);
     private final boolean discover;
     private final Duration timeout;
     private final int port;
     private final String peer;
 
     private @Nullable CompletableFuture<Connection> latest;
+    private volatile @Nullable Tls tls;
     private boolean closed;
 
-    /** The timeout holds for each step: connecting to an address, and each request. */
-    WebSocketDialer(Loops loops, URI url, boolean discover, Duration timeout) {
+    /** The timeout holds for each step: connecting to an address, the TLS handshake, and {@code /json/version}. */
+    WebSocketDialer(Loops loops, URI url, Credentials credentials, boolean discover, Duration timeout) {
         this.loops = loops;
         this.url = url;
         this.discover = discover;
         this.timeout = timeout;
-        this.port = url.getPort() < 0 ? 80 : url.getPort();
-        this.peer = url.getHost() + ":" + port;
+        this.credentials = credentials;
+        this.server = Authority.of(url);
+        this.port = server.effectivePort();
+        this.peer = server.host() + ":" + port;
     }
 
-    static Dialer toEndpoint(Loops loops, URI url) {
-        return new WebSocketDialer(loops, url, false, TIMEOUT);
+    static Dialer toEndpoint(Loops loops, URI url, Credentials credentials) {
+        return new WebSocketDialer(loops, url, credentials, false, TIMEOUT);
     }
 
     /** Asks {@code /json/version} for the path at every dial, since it changes when the browser restarts. */
-    static Dialer toPort(Loops loops, URI url) {
-        return new WebSocketDialer(loops, url, true, TIMEOUT);
+    static Dialer toPort(Loops loops, URI url, Credentials credentials) {
+        return new WebSocketDialer(loops, url, credentials, true, TIMEOUT);
     }
 
     @Override
@@ -79,6 +95,7 @@ final class WebSocketDialer implements Dialer {
 
     private void attempt(CompletableFuture<Connection> result) {
         try {
+            pause.check();
             Channel channel = connect(resolve(), result);
             InetSocketAddress address = (InetSocketAddress) channel.remoteAddress();
             String target = DevToolsRequests.target(url);
@@ -99,9 +116,9 @@ final class WebSocketDialer implements Dialer {
 
     private InetAddress[] resolve() throws DialFailure {
         try {
-            return InetAddress.getAllByName(url.getHost());
+            return InetAddress.getAllByName(server.host());
         } catch (UnknownHostException e) {
-            throw new DialFailure("the host " + url.getHost() + " is unknown", "check its name, or give an IP address");
+            throw new DialFailure("the host " + server.host() + " is unknown", "check its name, or give an IP address");
         }
     }
 
@@ -120,9 +137,18 @@ final class WebSocketDialer implements Dialer {
                     .resolver(NoopAddressResolverGroup.INSTANCE)
                     .option(ChannelOption.AUTO_READ, false)
                     .option(ChannelOption.TCP_NODELAY, true)
+                    .option(ChannelOption.SO_KEEPALIVE, true)
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
                     .option(ChannelOption.RECVBUF_ALLOCATOR, ChannelConnection.READS)
-                    .handler(new ChannelInboundHandlerAdapter())
+                    .handler(new ChannelInboundHandlerAdapter() {
+                        @Override
+                        public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+                            // Until a request is under way, the dial reports its own failure.
+                            if (!equals(context.pipeline().last())) {
+                                context.fireExceptionCaught(cause);
+                            }
+                        }
+                    })
                     .connect(new InetSocketAddress(address, port));
             result.whenComplete((connection, failure) -> {
                 if (failure != null && connecting.channel().isOpen()) {
@@ -130,6 +156,7 @@ final class WebSocketDialer implements Dialer {
                 }
             });
             if (connecting.await().isSuccess()) {
+                secure(connecting.channel());
                 return connecting.channel();
             }
             timedOut |= connecting.cause() instanceof ConnectTimeoutException;
@@ -139,27 +166,53 @@ final class WebSocketDialer implements Dialer {
                 "check the address, and that the browser runs with --remote-debugging-port=" + port);
     }
 
+    private void secure(Channel channel) throws DialFailure, InterruptedException {
+        if (server.secure()) {
+            if (tls == null) {
+                tls = new Tls(server, credentials.authorities());
+            }
+            tls.secure(channel, timeout);
+        }
+    }
+
+    private HttpHeaders headers(InetSocketAddress address) {
+        HttpHeaders headers = new DefaultHttpHeaders().set("Host", server.hostHeader(address));
+        credentials.headers().forEach(header -> headers.set(header.name(), header.value()));
+        return headers;
+    }
+
     private String readVersion(Channel channel, InetSocketAddress address)
             throws ExecutionException, InterruptedException {
         String target = HttpExchange.send(
                         channel,
                         peer,
-                        DevToolsRequests.version(address, url),
+                        DevToolsRequests.version(headers(address), url),
                         timeout,
-                        response -> DevToolsRequests.endpoint(peer, response))
+                        response -> DevToolsRequests.endpoint(peer, url, response))
                 .get();
         channel.close();
         return target;
     }
 
+    /** Has no timeout: the browser may be asking its user, and would show another dialog for another try. */
     private Connection upgrade(Channel channel, InetSocketAddress address, String target)
             throws ExecutionException, InterruptedException {
         String key = DevToolsRequests.newKey();
-        return HttpExchange.send(channel, peer, DevToolsRequests.upgrade(address, target, key), timeout, response -> {
-                    DevToolsRequests.checkUpgraded(peer, response, key);
-                    return loops.attach(channel, peer, WebSocketFraming::client);
-                })
-                .get();
+        FullHttpRequest request = DevToolsRequests.upgrade(headers(address), target, key);
+        CompletableFuture<Connection> answer = HttpExchange.send(channel, peer, request, null, response -> {
+            if (response.status().code() == 403) {
+                throw pause.refusedBy(peer);
+            }
+            DevToolsRequests.checkUpgraded(peer, server, response, key);
+            pause.accepted();
+            return loops.attach(channel, peer, WebSocketFraming::client);
+        });
+        try {
+            return answer.get(HINT_SECONDS, TimeUnit.SECONDS);
+        } catch (TimeoutException e) {
+            LOG.info("{} has yet to accept the websocket; if the browser asks, allow the connection", peer);
+            return answer.get();
+        }
     }
 
     private DialFailure abandoned() {

@@ -28,6 +28,8 @@ class AddressesTest {
     @ParameterizedTest
     @CsvSource({
         "Launch, launch",
+        "WSS://my_browser/secret, wss://my_browser",
+        "http://app_chrome_1:9222, http://app_chrome_1:9222",
         "ws://127.0.0.1:9222/devtools/browser/secret?token=secret, ws://127.0.0.1:9222",
         "HTTP://[::1]:9222/?token=secret, http://[::1]:9222"
     })
@@ -41,6 +43,8 @@ class AddressesTest {
                 "",
                 "ftp://host/secret",
                 "ws://",
+                "profile:",
+                "launch:~/p",
                 "ws:///secret",
                 "ws://host:x/secret",
                 "ws://host:70000/secret",

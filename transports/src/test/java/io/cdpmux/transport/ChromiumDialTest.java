@@ -8,14 +8,17 @@ import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.transport.launch.LaunchOptions;
 import java.io.File;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import javax.net.ServerSocketFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -36,7 +39,9 @@ class ChromiumDialTest {
     private static String port;
     private static String endpoint;
 
-    private Transports transports;
+    private static ServerSocketFactory tls;
+
+    private Transports transports = new Transports();
     private Inbox inbox;
 
     @BeforeAll
@@ -63,6 +68,7 @@ class ChromiumDialTest {
         List<String> lines = await().atMost(Duration.ofSeconds(60))
                 .ignoreExceptions()
                 .until(() -> Files.readAllLines(profile.resolve("DevToolsActivePort")), read -> read.size() == 2);
+        tls = FrontDoor.tls(profile);
         port = lines.get(0);
         endpoint = lines.get(1);
     }
@@ -130,8 +136,126 @@ class ChromiumDialTest {
                 .anyMatch(event -> event.startsWith("{\"id\":2,\"result\":"));
     }
 
+    @Test
+    void aProfileIsReadAtEachDial(@TempDir Path copy) throws Exception {
+        Path file = copy.resolve("DevToolsActivePort");
+        try (Dialer dialer = dialer("profile:" + copy, Credentials.NONE)) {
+            assertThatThrownBy(dialer.dial()::get).hasMessageContaining("does not exist");
+            Files.writeString(file, port + "\n" + endpoint.substring(0, 25));
+            assertThatThrownBy(dialer.dial()::get).hasMessageContaining("does not hold a port and a path");
+            Files.writeString(file, port + "\n/devtools/browser/" + "0".repeat(36));
+            assertThatThrownBy(dialer.dial()::get).hasMessageContaining("is stale");
+            Files.writeString(file, "\uFEFF" + port + "\r\n" + endpoint + "\r\n");
+            assertAnswers(dialer.dial());
+        }
+    }
+
+    @Test
+    void aLaunchAttachesToAProfileThatServesDevToolsAndLeavesItRunning() throws Exception {
+        try (Dialer dialer = dialer("launch:" + profile, Credentials.NONE)) {
+            assertAnswers(dialer.dial());
+        }
+        assertAnswers(dialer("profile:" + profile, Credentials.NONE).dial());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"https://localhost:PORT", "wss://localhost:PORT/ENDPOINT"})
+    void tlsCarriesTheNameAndTheHeaders(String source) throws Exception {
+        try (FrontDoor door = new FrontDoor(tls, Integer.parseInt(port), head -> head)) {
+            assertAnswers(dialer(through(door, source), credentials(true)).dial());
+            assertThat(door.serverNames).containsOnly("localhost");
+            assertThat(door.requests)
+                    .allSatisfy(head -> assertThat(head)
+                            .contains("Host: localhost:" + door.port(), "Authorization: Bearer secret"));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"wss://localhost:PORT/secret, false", "https://127.0.0.1:PORT/?secret, true"})
+    void aServerWithAnUnknownAuthorityOrAnotherNameIsToldNothing(String source, boolean trusted) throws Exception {
+        try (FrontDoor door = new FrontDoor(tls, Integer.parseInt(port), head -> head)) {
+            assertThatThrownBy(
+                            dialer(through(door, source), credentials(trusted)).dial()::get)
+                    .hasMessageContaining("is not accepted")
+                    .hasMessageNotContaining("secret");
+            assertThat(door.requests).isEmpty();
+        }
+    }
+
+    @Test
+    void anApprovalMayTakeLongerThanTheTimeout() throws Exception {
+        CompletableFuture<Void> approval = new CompletableFuture<>();
+        Loops loops = new Loops(Platform.detect());
+        try (FrontDoor door = asking(head -> {
+            approval.get();
+            return head.replace("/devtools/browser ", endpoint + " ");
+        })) {
+            URI url = URI.create("http://127.0.0.1:" + door.port());
+            var dial = new WebSocketDialer(loops, url, Credentials.NONE, true, Duration.ofSeconds(1)).dial();
+            await().until(() -> door.requests.size() == 2);
+            await().during(Duration.ofMillis(1200)).until(() -> !dial.isDone());
+            approval.complete(null);
+            assertThat(dial.get().peer()).endsWith(":" + door.port());
+            assertThat(door.requests).hasSize(2);
+        } finally {
+            loops.close();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"http://127.0.0.1:PORT", "ws://127.0.0.1:PORT/ENDPOINT", "profile:DIR", "launch:DIR"})
+    void aUserWhoRefusesIsNotAskedAgainAtOnce(String source, @TempDir Path copy) throws Exception {
+        try (FrontDoor door = asking(head -> "HTTP/1.1 403 Forbidden\r\nContent-Length: 0\r\n\r\n");
+                Dialer dialer = dialer(through(door, source).replace("DIR", copy.toString()), Credentials.NONE)) {
+            Files.writeString(copy.resolve("DevToolsActivePort"), door.port() + "\n" + endpoint);
+            for (int i = 0; i < 3; i++) {
+                assertThatThrownBy(dialer.dial()::get).hasMessageContaining("asks again in 1 min");
+            }
+            assertThat(door.requests)
+                    .filteredOn(head -> head.contains("Upgrade"))
+                    .hasSize(1);
+        }
+    }
+
+    private static FrontDoor asking(FrontDoor.Rule user) throws Exception {
+        return new FrontDoor(
+                ServerSocketFactory.getDefault(),
+                Integer.parseInt(port),
+                head -> head.startsWith("GET /json")
+                        ? "HTTP/1.1 404 No\r\nContent-Length: 0\r\n\r\n"
+                        : user.apply(head));
+    }
+
+    private static String through(FrontDoor door, String source) {
+        return source.replace("PORT", String.valueOf(door.port())).replace("/ENDPOINT", endpoint);
+    }
+
+    private static Credentials credentials(boolean trusted) {
+        return new Credentials(
+                List.of(new Credentials.Header("Authorization", "Bearer secret")),
+                trusted ? Credentials.readAuthorities(profile.resolve("ca.pem")) : List.of());
+    }
+
+    private Dialer dialer(String source, Credentials credentials) {
+        return transports.dialer(UpstreamSource.parse(source).with(credentials), new LaunchOptions(false));
+    }
+
+    /** The error repeats the method's name, so both directions span many TLS records. */
+    private void assertAnswers(CompletableFuture<Connection> dial) throws Exception {
+        Connection connection = dial.get();
+        Inbox answers = new Inbox(transports.loop());
+        String method = "No." + "x".repeat(100_000);
+        transports.loop().execute(() -> {
+            connection.start(answers);
+            Inbox.write(connection, "{\"id\":1,\"method\":\"" + method + "\"}", true);
+            connection.flush();
+        });
+        await().until(() -> answers.events.stream().anyMatch(event -> event.contains(method)));
+    }
+
     private Connection dial(String transport, String source) throws Exception {
         System.setProperty("cdpmux.transport", transport);
+        transports.close();
         transports = new Transports();
         System.clearProperty("cdpmux.transport");
         inbox = new Inbox(transports.loop());

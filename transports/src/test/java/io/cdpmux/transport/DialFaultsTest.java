@@ -54,7 +54,7 @@ class DialFaultsTest {
         "false, SSH-2.0-OpenSSH|, does not speak HTTP",
         "false, HTTP/1.1 403 No|Content-Length: 0||, status 403",
         "false, HTTP/1.1 101 Yes|Upgrade: websocket|Sec-WebSocket-Accept: x||, wrong websocket handshake",
-        "true, HTTP/1.1 404 No|Content-Length: 0||, status 404",
+        "true, HTTP/1.1 500 No|Content-Length: 0||, status 500",
         "true, HTTP/1.1 200 OK|Content-Length: 6||<html>, malformed",
         "true, HTTP/1.1 200 OK|Content-Length: 2||{}, no webSocketDebuggerUrl",
         "true, HTTP/1.1 200 OK|Content-Length: 9999999||, no usable answer"
@@ -70,7 +70,7 @@ class DialFaultsTest {
 
     @Test
     void aSilentServerTimesOut() {
-        assertFails(dialer(false, 1).dial(), "did not answer within 1 s");
+        assertFails(dialer(true, 1).dial(), "did not answer within 1 s");
     }
 
     @Test
@@ -116,7 +116,7 @@ class DialFaultsTest {
 
     private Dialer dialer(boolean discover, int seconds) {
         URI url = URI.create("http://localhost:" + server.getLocalPort() + "/?token=secret");
-        return new WebSocketDialer(loops, url, discover, Duration.ofSeconds(seconds));
+        return new WebSocketDialer(loops, url, Credentials.NONE, discover, Duration.ofSeconds(seconds));
     }
 
     private static void assertFails(CompletableFuture<Connection> dial, String cause) {

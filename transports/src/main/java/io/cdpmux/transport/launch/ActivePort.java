@@ -14,9 +14,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a profile's {@code DevToolsActivePort}, which stays behind when its browser ends. */
-public final class ActivePort {
-    public static final String REMEDY =
+final class ActivePort {
+    static final String REMEDY =
             "start the browser on that profile with --remote-debugging-port=0, or allow remote debugging in chrome://inspect";
+
+    static final String FILE = "DevToolsActivePort";
 
     private static final int MAX_BYTES = 1024;
 
@@ -27,8 +29,8 @@ public final class ActivePort {
     private ActivePort() {}
 
     /** The browser's websocket endpoint. A failure names cause and remedy. */
-    public static URI read(Path profile) throws IOException {
-        Path file = profile.resolve("DevToolsActivePort");
+    static URI read(Path profile) throws IOException {
+        Path file = profile.resolve(FILE);
         String text = "";
         try {
             // Opening a FIFO would block.

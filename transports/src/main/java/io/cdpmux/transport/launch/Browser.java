@@ -4,6 +4,7 @@ import io.cdpmux.transport.stream.Duplex;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * A running browser with its children and its profile. Its streams are the DevTools pipe, if it was started with one.
  *
  * <p>With a pipe, the browser runs in a pipeline, {@code browser | janitor}. Every child of the browser inherits its
- * log, so the janitor's input ends when the last of them is gone. The janitor then removes the profile, even if cdpmux
+ * log, so the janitor's input ends when the last of them is gone. The janitor then removes a temporary profile, even if cdpmux
  * was killed.
  */
 final class Browser implements Duplex {
@@ -30,6 +31,7 @@ final class Browser implements Duplex {
     private static final String JANITOR = """
             trap '' HUP INT TERM PIPE
             cat; cat >/dev/null
+            [ -n "$1" ] || exit 0
             if socket=$(readlink "$1/SingletonSocket"); then
               rm -f -- "${socket%/*}/SingletonSocket" "${socket%/*}/SingletonCookie"; rmdir -- "${socket%/*}"
             fi
@@ -37,16 +39,18 @@ final class Browser implements Duplex {
             """;
 
     private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration SAVING = Duration.ofSeconds(8);
 
     private final Process process;
     private final @Nullable Process janitor;
-    private final TemporaryProfile profile;
+    private final Profile profile;
     private final BrowserLog log = new BrowserLog();
     private final Thread logReader;
     private final Set<ProcessHandle> children = new HashSet<>();
+    private volatile Runnable exitRequest = this::closePipe;
     private @Nullable String ending;
 
-    private Browser(Process process, @Nullable Process janitor, TemporaryProfile profile) {
+    private Browser(Process process, @Nullable Process janitor, Profile profile) {
         this.process = process;
         this.janitor = janitor;
         this.profile = profile;
@@ -58,9 +62,11 @@ final class Browser implements Duplex {
     static Browser start(Host host, LaunchOptions options, boolean pipe) throws IOException {
         Path executable = BrowserFinder.find(host);
         List<String> extra = BrowserArguments.extra(host.variable("CHROME_EXTRA_ARGS"));
-        TemporaryProfile profile = TemporaryProfile.create(host.temporaryFolder());
+        Path kept = options.profile();
+        Profile profile = kept == null ? TemporaryProfile.create(host.temporaryFolder()) : KeptProfile.open(kept);
         try {
-            String folder = profile.path().toString();
+            String folder = kept == null ? profile.path().toString() : "";
+            Files.deleteIfExists(profile.path().resolve(ActivePort.FILE));
             String flag = pipe ? "--remote-debugging-pipe" : "--remote-debugging-port=0";
             List<String> command = new ArrayList<>(pipe ? List.of("/bin/sh", "-c", WITH_PIPE, "sh") : List.of());
             command.add(executable.toString());
@@ -75,7 +81,7 @@ final class Browser implements Duplex {
             List<Process> started = ProcessBuilder.startPipeline(List.of(browser, janitor));
             return new Browser(started.get(0), started.get(1), profile);
         } catch (IOException e) {
-            profile.delete();
+            profile.release();
             throw new IOException(
                     BrowserLog.printable(e.getMessage() + "; set CHROME_PATH to a browser that runs here"), e);
         }
@@ -87,6 +93,11 @@ final class Browser implements Duplex {
 
     Path profile() {
         return profile.path();
+    }
+
+    /** Sets how a browser without a pipe is asked to exit. */
+    void exitsBy(Runnable request) {
+        exitRequest = request;
     }
 
     /** Waits for the browser's own process to end, and tells whether it has. */
@@ -111,12 +122,12 @@ final class Browser implements Duplex {
         return process.getOutputStream();
     }
 
-    /** Ends the browser and its children and removes the profile. Any thread may call this, and more than once. */
+    /** Ends the browser and its children and releases the profile. Any thread may call this, and more than once. */
     @Override
     public synchronized String close() {
         if (ending == null) {
             endProcesses();
-            profile.delete();
+            profile.release();
             await(PATIENCE, () -> !logReader.isAlive());
             String tail = log.tail();
             ending = "the browser "
@@ -126,8 +137,33 @@ final class Browser implements Duplex {
         return ending;
     }
 
+    private void closePipe() {
+        try {
+            output().close();
+        } catch (IOException e) {
+            // The browser has closed it first.
+        }
+    }
+
+    /** SIGTERM makes Chromium skip most of its shutdown, in which a child process writes the newest cookies. */
+    private void letSave() {
+        if (process.isAlive()) {
+            // Closing the pipe waits for a write that is blocked.
+            LaunchDialer.THREADS.newThread(exitRequest).start();
+        }
+        if (awaitExit(SAVING)) {
+            Process waiter = janitor;
+            await(
+                    PATIENCE,
+                    () -> waiter == null ? children.stream().noneMatch(ProcessHandle::isAlive) : !waiter.isAlive());
+        }
+    }
+
     private void endProcesses() {
         noteChildren();
+        if (profile instanceof KeptProfile) {
+            letSave();
+        }
         // Through the handle, because Process.destroy also closes the streams, and waits for a blocked write to do so.
         process.toHandle().destroy();
         if (!awaitExit(PATIENCE)) {
@@ -148,7 +184,7 @@ final class Browser implements Duplex {
     }
 
     /** Polls, because the JDK notices the exit of a process that is not its child only after 300 ms or more. */
-    private static boolean await(Duration limit, BooleanSupplier condition) {
+    static boolean await(Duration limit, BooleanSupplier condition) {
         long deadline = System.nanoTime() + limit.toNanos();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - deadline >= 0) {

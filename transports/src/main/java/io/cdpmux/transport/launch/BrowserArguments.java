@@ -16,8 +16,6 @@ final class BrowserArguments {
             "--disable-default-apps",
             "--disable-sync",
             "--disable-breakpad",
-            "--password-store=basic",
-            "--use-mock-keychain",
             // Most tabs of a shared browser are in the background, and their clients expect them to run.
             "--disable-background-timer-throttling",
             "--disable-backgrounding-occluded-windows",
@@ -36,6 +34,10 @@ final class BrowserArguments {
         if (!options.headed()) {
             arguments.addAll(List.of("--headless=new", "--mute-audio"));
         }
+        if (options.profile() == null) {
+            // Not for a kept profile, whose cookies may be sealed with a key from the user's keyring.
+            arguments.addAll(List.of("--password-store=basic", "--use-mock-keychain"));
+        }
         if (root) {
             // Chromium refuses to start as root with its sandbox.
             arguments.add("--no-sandbox");
@@ -50,7 +52,7 @@ final class BrowserArguments {
         List<String> words = split(value);
         if (words.stream().anyMatch(word -> word.matches("(?is)--?user-data-dir(=.*)?"))) {
             throw new IOException(
-                    "CHROME_EXTRA_ARGS sets --user-data-dir, but cdpmux chooses the profile; remove that argument");
+                    "CHROME_EXTRA_ARGS sets --user-data-dir, but cdpmux chooses the profile; remove that argument, and use launch:DIR");
         }
         return words;
     }

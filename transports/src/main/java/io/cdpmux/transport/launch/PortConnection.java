@@ -6,22 +6,18 @@ import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.link.Receiver;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.URI;
-import java.nio.file.Files;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** A websocket to a launched browser's loopback port. The browser ends with it, as it would with a pipe. */
 final class PortConnection implements Connection {
-    /** Matches only the whole file, which Chromium does not write atomically. */
-    private static final Pattern ACTIVE_PORT = Pattern.compile("(\\d{1,5})\\r?\\n(/devtools/browser/[\\w-]{36})\\s*");
-
+    private static final byte[] EXIT = "{\"id\":0,\"method\":\"Browser.close\"}".getBytes(ISO_8859_1);
     private static final Duration POLL = Duration.ofMillis(20);
 
     private final EventExecutor loop;
@@ -41,7 +37,9 @@ final class PortConnection implements Connection {
     /** Blocks until the browser has accepted a websocket, or is gone. */
     static Connection connect(EventExecutor loop, Browser browser, Function<URI, Dialer> websocketDialer)
             throws IOException {
-        Dialer dialer = websocketDialer.apply(awaitAddress(browser));
+        URI address = awaitAddress(browser);
+        browser.exitsBy(() -> websocketDialer.apply(address).dial().thenAcceptAsync(PortConnection::askToExit, loop));
+        Dialer dialer = websocketDialer.apply(address);
         try {
             return new PortConnection(loop, dialer.dial().join(), dialer, browser);
         } catch (CompletionException e) {
@@ -51,14 +49,15 @@ final class PortConnection implements Connection {
         }
     }
 
+    private static void askToExit(Connection socket) {
+        socket.write(Unpooled.wrappedBuffer(EXIT), 0, EXIT.length, true);
+        socket.close();
+    }
+
     private static URI awaitAddress(Browser browser) throws IOException {
         while (!browser.awaitExit(POLL)) {
             try {
-                Matcher file = ACTIVE_PORT.matcher(
-                        Files.readString(browser.profile().resolve("DevToolsActivePort"), ISO_8859_1));
-                if (file.matches()) {
-                    return URI.create("ws://127.0.0.1:" + file.group(1) + file.group(2));
-                }
+                return ActivePort.read(browser.profile());
             } catch (IOException e) {
                 // Not there yet, or on Windows still held by the browser.
             }

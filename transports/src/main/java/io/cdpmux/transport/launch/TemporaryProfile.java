@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A profile folder that only its owner can enter. Its maker holds a lock on a file inside, so that a later launch can
  * tell an abandoned profile from a live one; a pid would not do, as containers that share a folder repeat pids.
  */
-final class TemporaryProfile {
+final class TemporaryProfile implements Profile {
     static final String PREFIX = "cdpmux-profile-";
     static final String LOCK = "cdpmux.lock";
 
@@ -56,17 +56,19 @@ final class TemporaryProfile {
         }
     }
 
-    Path path() {
+    @Override
+    public Path path() {
         return path;
     }
 
-    /** Whether this process runs as root. The JDK's {@code UnixSystem} says so of any user without a passwd entry. */
-    boolean madeByRoot() throws IOException {
+    @Override
+    public boolean madeByRoot() throws IOException {
         return path.getFileSystem().supportedFileAttributeViews().contains("unix")
                 && Files.getAttribute(path, "unix:uid").equals(0);
     }
 
-    void delete() {
+    @Override
+    public void release() {
         try {
             lock.close();
             deleteTree(path);

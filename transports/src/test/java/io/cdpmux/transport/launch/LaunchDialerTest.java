@@ -156,11 +156,11 @@ class LaunchDialerTest {
         Path link = Files.createSymbolicLink(profiles.resolve(TemporaryProfile.PREFIX + "2"), scripts);
 
         TemporaryProfile first = TemporaryProfile.create(profiles);
-        TemporaryProfile.create(profiles).delete();
+        TemporaryProfile.create(profiles).release();
         assertThat(profiles.toFile().listFiles())
                 .containsExactlyInAnyOrder(first.path().toFile(), link.toFile());
         assertThat(outside).exists();
-        first.delete();
+        first.release();
         Files.delete(link);
     }
 
@@ -183,7 +183,7 @@ class LaunchDialerTest {
         try {
             assertThat(owner.inputReader().readLine()).isEqualTo("ready");
             owner.descendants().forEach(watched::add);
-            TemporaryProfile.create(profiles).delete();
+            TemporaryProfile.create(profiles).release();
             assertThat(liveProfiles()).as("a live owner's profile").hasSize(1);
 
             signal(signal, List.of(group + owner.pid()));
