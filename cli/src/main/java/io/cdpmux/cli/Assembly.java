@@ -131,7 +131,7 @@ final class Assembly {
         for (Values values : tables) {
             Given<UpstreamSource> source = values.find(Schema.SOURCE).orElseThrow();
             UpstreamSource reached = withCredentials(source, values);
-if (!reached.equals(new UpstreamSource.Launch()) && !dialed.add(browserOf(reached))) {
+            if (!reached.equals(new UpstreamSource.Launch()) && !dialed.add(browserOf(reached))) {
                 throw source.wrong(source.value() + " is given twice; give each browser once");
             }
             String unnamed = source.value().toString();
@@ -141,8 +141,8 @@ if (!reached.equals(new UpstreamSource.Launch()) && !dialed.add(browserOf(reache
                 throw name.wrong("two upstreams are called '" + name.value()
                         + "'; give each a name of its own, with the key name or as --upstream NAME=SOURCE");
             }
-            upstreams.add(new Settings.Upstream(
-                    name.value(), reached, new LaunchOptions(values.get(Schema.HEADED, false))));
+            upstreams.add(
+                    new Settings.Upstream(name.value(), reached, new LaunchOptions(values.get(Schema.HEADED, false))));
         }
         requireLaunch(Schema.HEADED, tables);
         return List.copyOf(upstreams);
@@ -153,7 +153,9 @@ if (!reached.equals(new UpstreamSource.Launch()) && !dialed.add(browserOf(reache
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Credentials.Header header : headers) {
             if (!names.add(header.name())) {
-                throw values.find(Schema.HEADERS).orElseThrow().wrong(header.name() + " is given twice; give each header once");
+                throw values.find(Schema.HEADERS)
+                        .orElseThrow()
+                        .wrong(header.name() + " is given twice; give each header once");
             }
         }
         try {

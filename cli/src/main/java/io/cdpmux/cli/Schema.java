@@ -170,18 +170,33 @@ final class Schema {
             Accounts::uid,
             "Serve only these users: a name or uid.");
 
-    static final Setting<UpstreamSource> SOURCE = add(new Setting<>(
-            UPSTREAM,
-            "source",
-            "--upstream",
-            TEXT,
-            "[NAME=]SOURCE",
-            UpstreamSource::parse,
-            "The browser to share: launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or a ws(s):// URL. Default: launch."));
+    static final Setting<UpstreamSource> SOURCE = add(
+            new Setting<>(
+                    UPSTREAM,
+                    "source",
+                    "--upstream",
+                    TEXT,
+                    "[NAME=]SOURCE",
+                    UpstreamSource::parse,
+                    "The browser to share: launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or a ws(s):// URL. Default: launch."));
     static final Setting<String> UPSTREAM_NAME =
             row(UPSTREAM, "name", null, TEXT, "NAME", Parsers::name, "What logs call the upstream.");
-    static final Setting<List<Certificate>> CA_FILE = add(new Setting<>(UPSTREAM, "ca-file", null, TEXT, "FILE", (text, base) -> Credentials.readAuthorities(base.resolve(text)), "The certificates to trust in place of the JVM's."));
-    static final Setting<Credentials.Header> HEADERS = row(UPSTREAM, "headers", null, Setting.Shape.TABLE, "", Parsers::header, "Headers for each request to the upstream.");
+    static final Setting<List<Certificate>> CA_FILE = add(new Setting<>(
+            UPSTREAM,
+            "ca-file",
+            null,
+            TEXT,
+            "FILE",
+            (text, base) -> Credentials.readAuthorities(base.resolve(text)),
+            "The certificates to trust in place of the JVM's."));
+    static final Setting<Credentials.Header> HEADERS = row(
+            UPSTREAM,
+            "headers",
+            null,
+            Setting.Shape.TABLE,
+            "",
+            Parsers::header,
+            "Headers for each request to the upstream.");
     static final Setting<Boolean> HEADED = row(
             UPSTREAM, "headed", "--headed", SWITCH, "", Boolean::valueOf, "Show the windows of a launched browser.");
 

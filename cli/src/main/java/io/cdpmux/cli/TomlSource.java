@@ -74,7 +74,8 @@ final class TomlSource {
         int line = Math.min(error.position().line(), lines.size());
         Matcher key = KEY.matcher(lines.get(line - 1));
         // The parser quotes what it did not expect, which may be a token.
-        String complaint = String.valueOf(error.getMessage()).replaceFirst("(?s)^Unexpected ['\"].*, expected", "expected");
+        String complaint =
+                String.valueOf(error.getMessage()).replaceFirst("(?s)^Unexpected ['\"].*, expected", "expected");
         return Failure.usage(place(line, key.lookingAt() ? key.group(1) + ": " : "") + "not valid TOML at column "
                 + error.position().column() + ": " + complaint);
     }

@@ -53,7 +53,8 @@ class ConfigCheckTest {
 
     @Test
     void anUpstreamWithHeadersIsListedWithoutItsSecrets() throws IOException {
-        assertThat(check("[[upstream]]\nsource = 'wss://a_b/secret'\n[upstream.headers]\nX-Key = 'secret'")).isZero();
+        assertThat(check("[[upstream]]\nsource = 'wss://a_b/secret'\n[upstream.headers]\nX-Key = 'secret'"))
+                .isZero();
         assertThat(out.toString()).contains("from wss://a_b").doesNotContain("secret");
     }
 
