@@ -72,7 +72,9 @@ final class ConfigFile {
                 .orElseThrow(() -> Failure.usage(
                         place + ": " + (section == Section.TOP ? UnknownKey.atTop(key) : UnknownKey.in(section, key))));
         Object value = Objects.requireNonNull(table.get(List.of(key)));
-        if (!setting.shape().isList()) {
+        if (setting.shape() == Setting.Shape.TABLE) {
+            addEntries(values, setting, value, place);
+        } else if (!setting.shape().isList()) {
             add(values, setting, value, place);
         } else if (!(value instanceof TomlArray list)) {
             throw wrongType(setting, place);
@@ -97,7 +99,7 @@ final class ConfigFile {
         if (!(value instanceof TomlTable table)) {
             throw wrongType(setting, place);
         }
-        for (Map.Entry<String, Object> entry : table.entrySet()) {
+        for (var entry : table.entrySet()) {
             if (!setting.shape().takes(entry.getValue())) {
                 throw wrongType(setting, place);
             }
