@@ -135,6 +135,10 @@ final class SessionTree {
         boolean wasOpen = session.state == Session.State.OPEN;
         session.state = Session.State.CLOSED;
         for (Session child : List.copyOf(session.children)) {
+            if (child instanceof BrowserSession) {
+                // Its legs hang from the control session, so Chromium does not end them with this one.
+                dismiss(child);
+            }
             close(child, announceChildren, announceChildren);
         }
         forget(session);
