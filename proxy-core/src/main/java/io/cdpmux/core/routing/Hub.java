@@ -15,9 +15,13 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What all parts of one router share. */
 final class Hub {
+    private static final Logger LOG = LoggerFactory.getLogger(Hub.class);
+
     /** How long a client's commands wait for the upstreams' first dials, and for the first browser. */
     static final Duration FIRST_WAIT = Duration.ofSeconds(30);
 
@@ -56,7 +60,16 @@ final class Hub {
     }
 
     Future<?> after(Duration delay, Runnable task) {
-        return loop.schedule(task, delay.toNanos(), TimeUnit.NANOSECONDS);
+        return loop.schedule(() -> runLogged(task), delay.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** A future keeps its task's exception to itself, and nobody asks a timer's. */
+    private static void runLogged(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException e) {
+            LOG.error("a timer's task failed", e);
+        }
     }
 
     /** The links that have answered, in the order of the configuration. */
