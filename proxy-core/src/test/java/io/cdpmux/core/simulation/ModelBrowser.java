@@ -1,0 +1,203 @@
+package io.cdpmux.core.simulation;
+
+import io.cdpmux.core.message.Json;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Chromium's tabs, sessions, contexts and loads, and the events that tell of them. */
+final class ModelBrowser {
+    final World world;
+    final String name;
+    final String defaultContext;
+    final List<Tab> tabs = new ArrayList<>();
+    final Map<String, ModelSession> sessions = new LinkedHashMap<>();
+    /** Each context, with the session whose end disposes of it, if any. */
+    final Map<String, ModelSession> contexts = new LinkedHashMap<>();
+
+    Wire wire;
+    ModelSession root;
+    boolean discovering;
+    boolean intercepting;
+
+    ModelBrowser(World world, String name) {
+        this.world = world;
+        this.name = name;
+        this.defaultContext = "default-" + name;
+    }
+
+    void connect(Wire connection) {
+        wire = connection;
+        root = new ModelSession("", null, null, false);
+        sessions.put("", root);
+    }
+
+    void disconnect() {
+        wire = null;
+        discovering = false;
+        intercepting = false;
+        end(root);
+        for (Tab tab : tabs) {
+            tab.request = null;
+            tab.held = false;
+        }
+    }
+
+    Tab open(String context, Tab opener, String owner, String url) {
+        Tab tab = new Tab(world.tabs.size(), name, context, opener, owner, url);
+        world.tabs.add(tab);
+        tabs.add(tab);
+        boolean pageFirst = world.oneIn(2);
+        announce("Target.targetCreated", tab, pageFirst);
+        announce("Target.targetCreated", tab, !pageFirst);
+        for (ModelSession session : where(each -> each.tab == null && each.autoAttach)) {
+            attach(session, tab, !session.autoAttachesTabs, session.autoAttachWaits).automatic = true;
+            tab.held |= opener != null && session.autoAttachesTabs && session.autoAttachWaits;
+        }
+        return tab;
+    }
+
+    void close(Tab tab) {
+        tabs.remove(tab);
+        for (boolean page : List.of(true, false)) {
+            where(session -> session.isOn(tab, page)).forEach(this::detach);
+            if (discovering) {
+                event(root, "Target.targetDestroyed", Json.object().put("targetId", tab.id(page)));
+            }
+        }
+    }
+
+    void dispose(String context) {
+        contexts.remove(context);
+        tabs.stream().filter(tab -> tab.context.equals(context)).toList().forEach(this::close);
+    }
+
+    ModelSession attach(ModelSession parent, Tab tab, boolean page, boolean waiting) {
+        ModelSession session = new ModelSession("%032X".formatted(world.nextNumber()), parent, tab, page);
+        session.waiting = waiting;
+        boolean first = tab != null && !isAttached(tab, page);
+        sessions.put(session.id, session);
+        if (first) {
+            announce("Target.targetInfoChanged", tab, page);
+        }
+        ObjectNode params = Json.object().put("sessionId", session.id);
+        params.set("targetInfo", tab == null ? Json.object().put("type", "browser") : tab.info(page, true));
+        event(parent, "Target.attachedToTarget", params.put("waitingForDebugger", waiting));
+        return session;
+    }
+
+    void detach(ModelSession session) {
+        if (sessions.containsKey(session.id)) {
+            end(session);
+            ObjectNode params = Json.object().put("sessionId", session.id);
+            params.put("targetId", session.tab == null ? "browser" : session.tab.id(session.onPage));
+            event(session.parent, "Target.detachedFromTarget", params);
+        }
+    }
+
+    /** Children end without events. */
+    private void end(ModelSession session) {
+        if (sessions.remove(session.id) == null) {
+            return;
+        }
+        where(child -> child.parent == session).forEach(this::end);
+        if (tabs.contains(session.tab) && !isAttached(session.tab, session.onPage)) {
+            announce("Target.targetInfoChanged", session.tab, session.onPage);
+        }
+        for (String context : List.copyOf(contexts.keySet())) {
+            if (contexts.get(context) == session) {
+                dispose(context);
+            }
+        }
+    }
+
+    void navigate(Tab tab, String url) {
+        if (tab.loading != null) {
+            return;
+        }
+        tab.loading = url;
+        ObjectNode params = Json.object().put("frameId", tab.pageId);
+        pageEvent(
+                tab,
+                "Page.frameStartedNavigating",
+                params.deepCopy().put("url", url).put("navigationType", "differentDocument"));
+        if (intercepting && url.startsWith(Tab.HIDDEN_URL)) {
+            tab.request = "request-" + world.nextNumber();
+            params.put("requestId", tab.request).putObject("request").put("url", url);
+            event(root, "Fetch.requestPaused", params);
+        }
+    }
+
+    private void commit(Tab tab) {
+        tab.url = tab.loading;
+        pageEvent(tab, "Page.frameNavigated", tab.frame());
+        announce("Target.targetInfoChanged", tab, true);
+        announce("Target.targetInfoChanged", tab, false);
+        pageEvent(tab, "Runtime.consoleAPICalled", Json.object().put("text", tab.url));
+        stopLoading(tab);
+    }
+
+    void stopLoading(Tab tab) {
+        if (tab.loading != null) {
+            tab.loading = null;
+            tab.request = null;
+            pageEvent(tab, "Page.frameStoppedLoading", Json.object().put("frameId", tab.pageId));
+        }
+    }
+
+    /** Commits a load, or gives an answer that a renderer owed. False if nothing can go on. */
+    boolean work() {
+        List<Runnable> due = new ArrayList<>();
+        for (Tab tab : tabs) {
+            if (tab.loading != null && tab.request == null && !isPaused(tab)) {
+                due.add(() -> commit(tab));
+            }
+        }
+        for (ModelSession session : sessions.values()) {
+            if (!session.unanswered.isEmpty() && session.tab.loading == null && !isPaused(session.tab)) {
+                due.add(() -> session.unanswered.remove(0).run());
+            }
+        }
+        world.withOneOf(due, Runnable::run);
+        return !due.isEmpty();
+    }
+
+    boolean isPaused(Tab tab) {
+        return tab.held || sessions.values().stream().anyMatch(session -> session.tab == tab && session.waiting);
+    }
+
+    boolean isAttached(Tab tab, boolean page) {
+        return sessions.values().stream().anyMatch(session -> session.isOn(tab, page));
+    }
+
+    List<ModelSession> where(Predicate<ModelSession> test) {
+        return sessions.values().stream().filter(test).toList();
+    }
+
+    void announce(String method, Tab tab, boolean page) {
+        if (discovering) {
+            event(root, method, Json.object().set("targetInfo", tab.info(page, isAttached(tab, page))));
+        }
+    }
+
+    /** A client's session may hear before the router's own does. */
+    private void pageEvent(Tab tab, String method, ObjectNode params) {
+        List<ModelSession> hearers = new ArrayList<>(where(session -> session.tab == tab && session.pageEnabled));
+        Collections.shuffle(hearers, world.random);
+        hearers.forEach(session -> event(session, method, params));
+    }
+
+    private void event(ModelSession session, String method, ObjectNode params) {
+        send(session, Json.object().put("method", method).set("params", params));
+    }
+
+    void send(ModelSession session, ObjectNode message) {
+        if (wire != null && sessions.containsKey(session.id)) {
+            wire.send(session == root ? message : message.put("sessionId", session.id));
+        }
+    }
+}

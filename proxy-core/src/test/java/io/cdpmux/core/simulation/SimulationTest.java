@@ -1,0 +1,92 @@
+package io.cdpmux.core.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.cdpmux.core.LeakCheck;
+import io.netty.util.ResourceLeakDetector;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.logging.Handler;
+import java.util.logging.Level;
+import java.util.logging.LogRecord;
+import java.util.logging.Logger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** {@code -Dseed=N} begins at another seed, and {@code -Dseeds=N} runs that many. */
+@ExtendWith(LeakCheck.class)
+class SimulationTest {
+    private static final Logger ROUTER_LOG = Logger.getLogger("io.cdpmux");
+    private static final int MOST_FAILURES = 20;
+
+    /** The router survives its own exceptions, and only logs them. */
+    private final List<LogRecord> errors = new ArrayList<>();
+
+    private final Handler handler = new Handler() {
+        @Override
+        public void publish(LogRecord entry) {
+            if (entry.getThrown() != null || entry.getLevel().equals(Level.SEVERE)) {
+                errors.add(entry);
+            }
+        }
+
+        @Override
+        public void flush() {}
+
+        @Override
+        public void close() {}
+    };
+
+    @BeforeEach
+    void listenToTheLog() {
+        ROUTER_LOG.setUseParentHandlers(false);
+        ROUTER_LOG.setLevel(Level.WARNING);
+        ROUTER_LOG.addHandler(handler);
+    }
+
+    @AfterEach
+    void stopListening() {
+        ROUTER_LOG.removeHandler(handler);
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.PARANOID);
+    }
+
+    @Test
+    void routerKeepsItsPromisesInAnyInterleaving() throws IOException {
+        int first = Integer.getInteger("seed", 0);
+        int end = first + Integer.getInteger("seeds", 200);
+        List<String> failures = new ArrayList<>();
+        for (int seed = first; seed < end && failures.size() < MOST_FAILURES; seed++) {
+            // Tracking every buffer is slow. Lent buffers are counted in every run.
+            ResourceLeakDetector.setLevel(
+                    seed < first + 5 ? ResourceLeakDetector.Level.PARANOID : ResourceLeakDetector.Level.SIMPLE);
+            World world = new World(seed);
+            Throwable failure = failureOf(world);
+            if (failure != null) {
+                world.note(failure + " at " + List.of(failure.getStackTrace()));
+                Path trace = Files.write(Path.of("target", "simulation-" + seed + ".log"), world.trace);
+                failures.add("\n-Dseed=" + seed + " -Dseeds=1 (" + trace + "): " + failure);
+            }
+        }
+        assertThat(failures).isEmpty();
+    }
+
+    private Throwable failureOf(World world) {
+        errors.clear();
+        Throwable failure = null;
+        try {
+            new Simulation(world).run();
+        } catch (AssertionError | RuntimeException e) {
+            failure = e;
+        }
+        if (errors.isEmpty()) {
+            return failure;
+        }
+        LogRecord error = errors.get(0);
+        return error.getThrown() == null ? new AssertionError(error.getMessage()) : error.getThrown();
+    }
+}

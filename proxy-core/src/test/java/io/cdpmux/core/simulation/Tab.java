@@ -1,0 +1,62 @@
+package io.cdpmux.core.simulation;
+
+import io.cdpmux.core.message.Json;
+import tools.jackson.databind.node.ObjectNode;
+
+/** A tab and its page, as they truly are. */
+final class Tab {
+    static final String HOST = "host";
+    static final String HIDDEN_HOST = "secret.test";
+    /** The path is there to be searched for, since a refusal names the rule, and so the host. */
+    static final String HIDDEN_URL = "https://" + HIDDEN_HOST + "/classified/";
+    /** A client opens this followed by its owner's name, which tells the oracle what the router must work out. */
+    static final String OWNED_URL = "https://site.test/by/";
+
+    final String tabId;
+    final String pageId;
+    final String upstream;
+    final String context;
+    final Tab opener;
+    String owner;
+    String url;
+    /** The URL of the load under way. */
+    String loading;
+    /** The id of the load's request, while {@code Fetch} has paused it. */
+    String request;
+    /** A popup that waited for a tab's session stays paused until a session on its page resumes it. */
+    boolean held;
+
+    Tab(int number, String upstream, String context, Tab opener, String owner, String url) {
+        this.tabId = "tab-" + number;
+        this.pageId = "page-" + number;
+        this.upstream = upstream;
+        this.context = context;
+        this.opener = opener;
+        this.owner = owner;
+        this.url = url;
+    }
+
+    String id(boolean page) {
+        return page ? pageId : tabId;
+    }
+
+    ObjectNode info(boolean page, boolean attached) {
+        ObjectNode info = Json.object()
+                .put("targetId", id(page))
+                .put("type", page ? "page" : "tab")
+                .put("title", url)
+                .put("url", url)
+                .put("attached", attached)
+                .put("browserContextId", context);
+        return page && opener != null ? info.put("openerId", opener.pageId) : info;
+    }
+
+    ObjectNode frame() {
+        ObjectNode holder = Json.object();
+        holder.putObject("frame")
+                .put("id", pageId)
+                .put("loaderId", "L" + url.hashCode())
+                .put("url", url);
+        return holder;
+    }
+}

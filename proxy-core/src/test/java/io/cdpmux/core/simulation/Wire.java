@@ -1,0 +1,164 @@
+package io.cdpmux.core.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.link.Receiver;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import tools.jackson.databind.JsonNode;
+
+/** A connection in memory. Messages wait in both directions until the simulation moves them. */
+final class Wire implements Connection {
+    private final World world;
+    private final String name;
+    private final Consumer<String> peer;
+    private final Runnable peerSeesEnd;
+    private final ArrayDeque<ByteBuf> inbound = new ArrayDeque<>();
+    private final ArrayDeque<String> unflushed = new ArrayDeque<>();
+    private final ArrayDeque<String> outbound = new ArrayDeque<>();
+    private final StringBuilder partial = new StringBuilder();
+    private Receiver receiver;
+    private boolean reading = true;
+    private boolean halfClosed;
+    private boolean endReported;
+    private boolean closed;
+    private boolean closeReported;
+    private boolean peerGone;
+
+    Wire(World world, String name, Consumer<String> peer, Runnable peerSeesEnd) {
+        this.world = world;
+        this.name = name;
+        this.peer = peer;
+        this.peerSeesEnd = peerSeesEnd;
+    }
+
+    void send(JsonNode message) {
+        if (!closed) {
+            inbound.add(Unpooled.wrappedBuffer(message.toString().getBytes(UTF_8)));
+        }
+    }
+
+    void halfClose() {
+        halfClosed = true;
+    }
+
+    /** The peer ends at once, and the router hears of it later. */
+    void cut() {
+        abort();
+        endPeer();
+    }
+
+    /** Gives the router a batch of parts, which may end at any byte. False if there was nothing to give. */
+    boolean moveToRouter() {
+        if (receiver == null || closeReported) {
+            return false;
+        }
+        if (closed) {
+            closeReported = true;
+            world.note(name + " closed");
+            receiver.closed("the connection ended");
+        } else if (reading && !inbound.isEmpty()) {
+            do {
+                readPart();
+            } while (!closed && !inbound.isEmpty() && world.oneIn(2));
+            receiver.readComplete();
+        } else if (reading && halfClosed && !endReported) {
+            endReported = true;
+            receiver.inputEnded();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    private void readPart() {
+        ByteBuf message = inbound.element();
+        int left = message.readableBytes();
+        boolean last = !world.oneIn(left > 1 << 20 ? 1 : 4);
+        int index = message.readerIndex();
+        int length = last ? left : world.random.nextInt(left + 1);
+        message.skipBytes(length);
+        if (last) {
+            inbound.remove();
+            world.note(name + " > " + message.toString(0, Math.min(message.writerIndex(), 400), UTF_8));
+        }
+        receiver.read(world.lend(message), index, length, last);
+    }
+
+    /** Gives the peer its next message, or the end. */
+    boolean moveToPeer() {
+        if (!outbound.isEmpty()) {
+            peer.accept(outbound.remove());
+            return true;
+        }
+        return closed && endPeer();
+    }
+
+    private boolean endPeer() {
+        if (peerGone) {
+            return false;
+        }
+        peerGone = true;
+        peerSeesEnd.run();
+        return true;
+    }
+
+    @Override
+    public void start(Receiver receiver) {
+        this.receiver = receiver;
+    }
+
+    @Override
+    public void write(ByteBuf bytes, int index, int length, boolean last) {
+        if (!closed) {
+            partial.append(bytes.toString(index, length, UTF_8));
+            if (last) {
+                world.note(name + " < " + partial.substring(0, Math.min(partial.length(), 400)));
+                unflushed.add(partial.toString());
+                partial.setLength(0);
+            }
+        }
+    }
+
+    @Override
+    public void flush() {
+        outbound.addAll(unflushed);
+        unflushed.clear();
+    }
+
+    @Override
+    public long queuedBytes() {
+        return 0;
+    }
+
+    @Override
+    public void setReading(boolean reading) {
+        this.reading = reading;
+    }
+
+    @Override
+    public int maxMessageBytes() {
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
+    public String peer() {
+        return name;
+    }
+
+    @Override
+    public void close() {
+        flush();
+        closed = true;
+    }
+
+    @Override
+    public void abort() {
+        unflushed.clear();
+        outbound.clear();
+        closed = true;
+    }
+}
