@@ -31,6 +31,7 @@ final class Admission {
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private static final int LONGEST_OPENER_CHAIN = 64;
+    private static final int CLAIMS_KEPT = 1024;
 
     /** A root without a verdict. */
     private static final class Candidate {
@@ -39,8 +40,7 @@ final class Admission {
         final @Nullable Target opener;
         final Latch awaited = new Latch();
 
-        @Nullable
-        Owner claim;
+        
 
         boolean linking;
         boolean barrierSent;
@@ -57,6 +57,10 @@ final class Admission {
     private final Map<Target, Candidate> candidates = new LinkedHashMap<>();
     private final Map<Target, List<Runnable>> awaitingVerdict = new HashMap<>();
     private final NavigableSet<Long> creations = new TreeSet<>();
+    
+    /** What recent {@code createTarget} replies named. An opener's claim counts even if it closes without a verdict. */
+    private final Map<TargetId, Owner> claims = new LinkedHashMap<>();
+
     private long lastCreation;
     private boolean settling;
     private boolean unsettled;
@@ -140,9 +144,11 @@ final class Admission {
         creations.add(creation);
         return id -> {
             creations.remove(creation);
-            Candidate candidate = id == null ? null : candidates.get(find(id));
-            if (candidate != null) {
-                candidate.claim = owner;
+            if (id != null) {
+                claims.put(id, owner);
+            }
+            if (claims.size() > CLAIMS_KEPT + candidates.size()) {
+                claims.remove(claims.keySet().iterator().next());
             }
             settle();
         };
@@ -261,6 +267,9 @@ final class Admission {
             return byContext;
         }
         Target opener = openerOf(root);
+        if (opener != null && opener.owner() == null && claims.containsKey(opener.id())) {
+            return claims.get(opener.id());
+        }
         return opener != null && depth < LONGEST_OPENER_CHAIN
                 ? ownerOf(opener.root(), depth + 1)
                 : link.owners.ofStray(root);
@@ -268,9 +277,8 @@ final class Admission {
 
     /** {@code createTarget} names the page, or with {@code forTab} the tab. */
     private @Nullable Owner claimOf(Target root) {
-        Candidate own = candidates.get(root);
-        Candidate page = candidates.get(root.mainPage());
-        return own != null && own.claim != null ? own.claim : page == null ? null : page.claim;
+        Target page = root.mainPage();
+        return claims.containsKey(root.id()) || page == null ? claims.get(root.id()) : claims.get(page.id());
     }
 
     /** The opener was noted when the page appeared, since it may have closed by now. */
