@@ -40,8 +40,6 @@ final class Admission {
         final @Nullable Target opener;
         final Latch awaited = new Latch();
 
-        
-
         boolean linking;
         boolean barrierSent;
         boolean barrierPassed;
@@ -57,7 +55,7 @@ final class Admission {
     private final Map<Target, Candidate> candidates = new LinkedHashMap<>();
     private final Map<Target, List<Runnable>> awaitingVerdict = new HashMap<>();
     private final NavigableSet<Long> creations = new TreeSet<>();
-    
+
     /** What recent {@code createTarget} replies named. An opener's claim counts even if it closes without a verdict. */
     private final Map<TargetId, Owner> claims = new LinkedHashMap<>();
 
