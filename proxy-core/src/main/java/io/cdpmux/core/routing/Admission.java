@@ -56,7 +56,7 @@ final class Admission {
     private final Map<Target, List<Runnable>> awaitingVerdict = new HashMap<>();
     private final NavigableSet<Long> creations = new TreeSet<>();
 
-    /** What recent {@code createTarget} replies named. An opener's claim counts even if it closes without a verdict. */
+    /** Owners by recent {@code createTarget} replies, and of openers, which count even if they close unjudged. */
     private final Map<TargetId, Owner> claims = new LinkedHashMap<>();
 
     private long lastCreation;
@@ -96,6 +96,10 @@ final class Admission {
             Candidate candidate =
                     new Candidate(target, lastCreation, info.opener() == null ? null : find(info.opener()));
             candidates.put(target, candidate);
+            Memo.Tab opener = info.opener() == null ? null : link.hub.memory.tab(info.opener());
+            if (opener != null && info.opener() != null) {
+                claim(info.opener(), opener.owner());
+            }
             Future<?> timer = link.hub.after(PATIENCE, () -> giveUpWaiting(candidate));
             candidate.awaited.await(() -> timer.cancel(false));
             if (target.kind() == Kind.TAB) {
@@ -143,13 +147,17 @@ final class Admission {
         return id -> {
             creations.remove(creation);
             if (id != null) {
-                claims.put(id, owner);
-            }
-            if (claims.size() > CLAIMS_KEPT + candidates.size()) {
-                claims.remove(claims.keySet().iterator().next());
+                claim(id, owner);
             }
             settle();
         };
+    }
+
+    private void claim(TargetId id, Owner owner) {
+        claims.put(id, owner);
+        if (claims.size() > CLAIMS_KEPT + candidates.size()) {
+            claims.remove(claims.keySet().iterator().next());
+        }
     }
 
     int creationsInFlight() {

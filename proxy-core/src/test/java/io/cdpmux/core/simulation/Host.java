@@ -9,6 +9,7 @@ import java.util.concurrent.CompletableFuture;
 /** An upstream: a browser, the person who uses it, and its faults. */
 final class Host implements Dialer {
     final ModelBrowser browser;
+
     private final World world;
     private Wire wire;
     private boolean dead;
@@ -30,6 +31,7 @@ final class Host implements Dialer {
             wire.cut();
         }
         wire = new Wire(world, browser.name, text -> ModelCall.take(browser, Observer.parse(text)), this::linkEnded);
+
         browser.connect(wire);
         world.note(browser.name + " dialled");
         return CompletableFuture.completedFuture(wire);
@@ -38,9 +40,6 @@ final class Host implements Dialer {
     private void linkEnded() {
         world.linksLost++;
         browser.disconnect();
-        List.copyOf(browser.tabs).stream()
-                .filter(tab -> !tab.owner.equals(Tab.HOST))
-                .forEach(browser::close);
     }
 
     @Override

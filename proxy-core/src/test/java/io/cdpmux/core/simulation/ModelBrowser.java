@@ -12,6 +12,7 @@ import tools.jackson.databind.node.ObjectNode;
 /** Chromium's tabs, sessions, contexts and loads, and the events that tell of them. */
 final class ModelBrowser {
     final World world;
+    private boolean linkWasLost;
     final String name;
     final String defaultContext;
     final List<Tab> tabs = new ArrayList<>();
@@ -36,7 +37,18 @@ final class ModelBrowser {
         sessions.put("", root);
     }
 
+    /** What a new link finds when it lists the targets. */
+    void noteDoubts() {
+        for (Tab tab : tabs) {
+            tab.inDoubt |= linkWasLost
+                    && world.creationsAsked > 0
+                    && !world.acknowledged.contains(tab.tabId)
+                    && !world.acknowledged.contains(tab.pageId);
+        }
+    }
+
     void disconnect() {
+        linkWasLost = true;
         wire = null;
         discovering = false;
         intercepting = false;

@@ -24,6 +24,9 @@ record ModelCall(ModelBrowser browser, ModelSession session, int id, JsonNode pa
     }
 
     private void run(String method) {
+        if (method.equals("Target.setDiscoverTargets")) {
+            browser.noteDoubts();
+        }
         switch (method) {
             case "Browser.getVersion" -> answer(Json.object().put("product", "Chrome/156"));
             case "Target.getBrowserContexts" -> listContexts();

@@ -165,6 +165,12 @@ final class Observer {
                 && (tab.owner.equals(owner) || (tab.owner.equals(Tab.HOST) && policy.scope() == Scope.SHARED));
     }
 
+    private boolean knows(Tab tab) {
+        return sessions.values().stream()
+                .anyMatch(each -> each.announced.containsKey(tab.pageId)
+                        || List.of(tab.pageId, tab.tabId).contains(String.valueOf(each.target)));
+    }
+
     private boolean isHidden(String text) {
         return !policy.urls().hide().isEmpty() && text.contains(Tab.HIDDEN_URL);
     }
@@ -175,7 +181,7 @@ final class Observer {
         Map<String, String> visible = new TreeMap<>();
         for (Host host : hosts) {
             for (Tab tab : host.browser.tabs) {
-                if (isInScope(tab) && !isHidden(tab.url)) {
+                if (isInScope(tab) && !isHidden(tab.url) && (!tab.inDoubt || knows(tab))) {
                     visible.putAll(Map.of(tab.tabId, tab.url, tab.pageId, tab.url));
                 }
             }

@@ -25,6 +25,8 @@ final class Tab {
     String request;
     /** A popup that waited for a tab's session stays paused until a session on its page resumes it. */
     boolean held;
+    /** It may be the tab of a {@code createTarget} that a lost link left unanswered, so the router may hide it. */
+    boolean inDoubt;
 
     Tab(int number, String upstream, String context, Tab opener, String owner, String url) {
         this.tabId = "tab-" + number;
@@ -34,6 +36,7 @@ final class Tab {
         this.opener = opener;
         this.owner = owner;
         this.url = url;
+        this.inDoubt = opener != null && opener.inDoubt;
     }
 
     String id(boolean page) {

@@ -154,11 +154,13 @@ final class Visitor {
         if (session.parent != null) {
             command.put("sessionId", session.id);
         }
+        world.creationsAsked += method.equals("Target.createTarget") ? 1 : 0;
         observer.sent(command);
         wire.send(command);
     }
 
     private void received(String text) {
+        world.acknowledged.add(Json.text(Observer.parse(text).path("result"), "targetId", ""));
         JsonNode message = Observer.parse(text);
         observer.received(text, message);
         if (isPresent() && "Target.attachedToTarget".equals(Json.text(message, "method"))) {

@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Random;
@@ -17,6 +18,10 @@ final class World {
     final List<String> trace = new ArrayList<>();
     final Set<ByteBuf> lent = Collections.newSetFromMap(new IdentityHashMap<>());
     int linksLost;
+    int creationsAsked;
+    /** The targets that a reply to {@code createTarget} has named to a client. */
+    final Set<String> acknowledged = new HashSet<>();
+
     private int numbers;
 
     World(long seed) {
