@@ -1,6 +1,7 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.Json;
+import io.cdpmux.core.state.Memo;
 import io.cdpmux.table.Kind;
 import io.cdpmux.table.Owner;
 import io.cdpmux.table.Target;
