@@ -113,7 +113,7 @@ final class Assembly {
                         values.get(Schema.EVICT, false),
                         values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
                         values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS,
-                        values.get(Schema.RESTORE_TABS, false)));
+                        values.get(Schema.RESTORE_TABS, false), values.get(Schema.STARTER_PAGE, false)));
     }
 
     private static SocketAccess access(Values values) {

@@ -121,6 +121,9 @@ final class Schema {
             "",
             Boolean::valueOf,
             "Reopen the listener's tabs by URL after the browser restarts.");
+    static final Setting<Boolean> STARTER_PAGE = row(
+            LISTENER, "starter-page", "--starter-page", SWITCH, "", Boolean::valueOf,
+            "Keep a blank page open whenever clients would see none.");
     static final Setting<Focus> FOCUS = row(
             LISTENER,
             "focus",

@@ -1,13 +1,19 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Scope;
 import io.cdpmux.table.Target;
+import io.cdpmux.table.TargetId;
 import io.cdpmux.table.View;
 import io.cdpmux.table.Viewer;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
+import tools.jackson.databind.node.ObjectNode;
 
 /** One connection to a listener. To the program at its other end, it is a browser. */
 final class Client implements View.Changes {
@@ -30,6 +36,14 @@ final class Client implements View.Changes {
     final BrowserSession root;
     final View view;
 
+    /** The target that this client is connected to, if it is not the browser. */
+    final @Nullable TargetId page;
+
+    /** Takes the commands that name no session: the root, or the session on {@link #page}. */
+    Session front;
+
+    private @Nullable StarterPage starter;
+
     /** Its share of the {@link Budget}, when last noted. */
     long budgeted;
 
@@ -38,21 +52,66 @@ final class Client implements View.Changes {
 
     private boolean closed;
 
-    Client(Hub hub, ListenerSpec listener, Connection connection) {
+    Client(Hub hub, ListenerSpec listener, Connection connection, @Nullable TargetId page) {
         this.hub = hub;
         this.number = hub.nextClientNumber();
         this.listener = listener;
         this.connection = connection;
+        this.page = page;
         this.root = new BrowserSession(this, null, null);
+        this.front = root;
         this.view = hub.table.open(new Viewer(listener.name(), number, listener.policy()), this);
     }
 
     void start() {
-        LOG.info("{} connected", this);
+        LOG.atLevel(logLevel()).log("{} connected", this);
         hub.clients.add(this);
         sessions.open(root);
-        openLegs(links());
+        if (listener.tabs().starter() && viewer().policy().scope() == Scope.CONNECTION && !isOneCall()) {
+            starter = new StarterPage(hub, listener, this);
+        }
+        Runnable release = inbox.hold();
+        openLegs(links(), () -> withStarterPage(() -> attachFront(release)));
         connection.start(inbox);
+    }
+
+    boolean isOneCall() {
+        return connection instanceof OneCall;
+    }
+
+    private Level logLevel() {
+        return isOneCall() ? Level.DEBUG : Level.INFO;
+    }
+
+    void withStarterPage(Runnable task) {
+        StarterPage keeper = starter == null ? hub.starters.get(listener.name()) : starter;
+        if (keeper == null) {
+            task.run();
+        } else {
+            keeper.ensure(task);
+        }
+    }
+
+    private void attachFront(Runnable done) {
+        Target target = page == null ? null : view.find(page);
+        Link link = target == null ? null : hub.link(target.upstream());
+        if (page == null) {
+            done.run();
+        } else if (link == null || !root.hasLegOn(link)) {
+            close("its page is gone");
+        } else {
+            ObjectNode params = Json.object().put("targetId", page.value()).put("flatten", true);
+            root.legOn(link)
+                    .call(
+                            "Target.attachToTarget",
+                            params,
+                            reply -> outbox.inOrder(() -> {
+                                if (front == root) {
+                                    close("its page is gone");
+                                }
+                                done.run();
+                            }));
+        }
     }
 
     boolean isClosed() {
@@ -70,12 +129,11 @@ final class Client implements View.Changes {
 
     void linkOpened(Link link) {
         if (viewer().policy().uses(link.name())) {
-            openLegs(List.of(link));
+            openLegs(List.of(link), inbox.hold());
         }
     }
 
-    private void openLegs(List<Link> links) {
-        Runnable release = inbox.hold();
+    private void openLegs(List<Link> links, Runnable release) {
         Join join = new Join();
         Join whole = new Join();
         for (Link link : links) {
@@ -129,9 +187,12 @@ final class Client implements View.Changes {
             return false;
         }
         closed = true;
-        LOG.info("{} disconnected: {}", this, LogText.of(reason));
+        LOG.atLevel(logLevel()).log("{} disconnected: {}", this, LogText.of(reason));
         hub.clients.remove(this);
         hub.table.close(view);
+        if (starter != null) {
+            starter.close();
+        }
         inbox.discard();
         outbox.discard();
         hub.budget.note(this);

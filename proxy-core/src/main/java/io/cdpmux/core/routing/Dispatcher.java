@@ -23,8 +23,8 @@ final class Dispatcher {
             return true;
         }
         Command command = (Command) parsed;
-        Session session = command.session() == null ? client.root : client.sessions.find(command.session());
-        if (session == null) {
+        Session session = command.session() == null ? client.front : client.sessions.find(command.session());
+        if (session == null || session.state == Session.State.CLOSED) {
             client.outbox.error(command.id(), CdpError.NO_SESSION);
             return true;
         }

@@ -115,6 +115,7 @@ final class Home {
                 || context != null
                 || makingContext
                 || client.isClosed()
+                || client.isOneCall()
                 || links().stream().noneMatch(client.root::hasLegOn)) {
             return;
         }
@@ -130,7 +131,7 @@ final class Home {
             if (link.isClosed()) {
                 furnish();
             }
-            made.run();
+            client.withStarterPage(made);
         });
     }
 

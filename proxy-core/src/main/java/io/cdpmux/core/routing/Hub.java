@@ -7,6 +7,7 @@ import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.Future;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,8 +44,12 @@ final class Hub {
     /** The one browser target that clients see, whatever the number of upstreams. */
     final TargetId browserId = new TargetId(UUID.randomUUID().toString());
 
+    /** By listener. In scope {@code connection} each client has its own. */
+    final Map<String, StarterPage> starters = new HashMap<>();
+
     final Latch firstDials = new Latch();
     final Latch firstBrowser = new Latch();
+    boolean stopping;
     private long clientNumbers;
 
     Hub(EventExecutor loop, List<ListenerSpec> listeners, Limits limits, StateStore store) {

@@ -101,7 +101,9 @@ final class Outbox {
 
     /** Writes an event now, ahead of any backlog. */
     void event(Session session, String method, JsonNode params) {
-        send(Json.object().put("method", method).set("params", params), session.id);
+        if (session != client.root || client.page == null) {
+            send(Json.object().put("method", method).set("params", params), session.shownId);
+        }
     }
 
     /** An error that belongs to no session. */

@@ -106,7 +106,9 @@ final class Request {
     void replyNow(Reply reply) {
         if (finish()) {
             client().outbox
-                    .send(Json.object().put("id", id()).set(reply.ok() ? "result" : "error", reply.body()), session.id);
+                    .send(
+                            Json.object().put("id", id()).set(reply.ok() ? "result" : "error", reply.body()),
+                            session.shownId);
         }
     }
 

@@ -2,11 +2,8 @@ package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.Json;
 import io.cdpmux.core.state.Memo;
-import io.cdpmux.table.Owner;
-import io.cdpmux.table.TargetId;
 import io.cdpmux.table.url.Url;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -37,8 +34,7 @@ final class Restoration {
             } else {
                 ObjectNode params =
                         Json.object().put("url", url).put("newWindow", true).put("background", true);
-                Consumer<@Nullable TargetId> noted = link.owners.creating(tab.owner());
-                hub.memory.whenSaved(() -> open(link, tab.owner(), params, slot, noted));
+                OwnTabs.open(link, tab.owner(), params, slot, () -> {});
             }
         }
     }
@@ -60,27 +56,5 @@ final class Restoration {
                 .findFirst()
                 .map(Upstream::link)
                 .orElse(null);
-    }
-
-    private static void open(
-            Link link, Owner owner, ObjectNode params, TabQuota.Slot slot, Consumer<@Nullable TargetId> noted) {
-        Consumer<@Nullable TargetId> claim = link.admission.expect(owner);
-        link.root.call("Target.createTarget", params, reply -> {
-            String id = Json.text(reply.result(), "targetId");
-            if (id != null) {
-                noted.andThen(claim).accept(new TargetId(id));
-                link.admission.whenJudged(new TargetId(id), slot::filled);
-                return;
-            }
-            claim.accept(null);
-            if (params.has("newWindow")) {
-                // Not every upstream has windows.
-                open(link, owner, params.deepCopy().without("newWindow"), slot, noted);
-            } else {
-                noted.accept(null);
-                slot.abandon();
-                LOG.warn("upstream {} did not reopen a tab: {}", link.name(), LogText.of(reply.errorMessage()));
-            }
-        });
     }
 }

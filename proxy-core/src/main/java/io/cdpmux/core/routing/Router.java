@@ -1,26 +1,21 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.control.Endpoint;
 import io.cdpmux.core.link.Connection;
-import io.cdpmux.core.message.CdpError;
-import io.cdpmux.core.message.Json;
 import io.cdpmux.core.state.StateStore;
-import io.netty.buffer.ByteBuf;
+import io.cdpmux.table.Scope;
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Shares upstreams among clients. This is the way in; the work is done by the classes that {@link Hub} joins. */
 public final class Router {
-    private static final Logger LOG = LoggerFactory.getLogger(Router.class);
+
     private static final Duration CALLS_WAIT = Duration.ofSeconds(2);
     private static final Duration DETACH_WAIT = Duration.ofSeconds(1);
 
     private final Hub hub;
-    private boolean stopping;
 
     /** A router that remembers owners only while it runs. */
     public Router(EventExecutor loop, List<UpstreamSpec> upstreams, List<ListenerSpec> listeners, Limits limits) {
@@ -41,27 +36,22 @@ public final class Router {
     public void start() {
         hub.loop.execute(() -> {
             hub.after(Hub.FIRST_WAIT, hub.firstDials::open);
+            for (ListenerSpec listener : hub.listeners.values()) {
+                if (listener.tabs().starter() && listener.policy().scope() != Scope.CONNECTION) {
+                    hub.starters.put(listener.name(), new StarterPage(hub, listener, null));
+                }
+            }
             hub.upstreams.forEach(Upstream::dial);
         });
     }
 
-    /** Takes a new client of the named listener. Must be called on the event loop. */
-    public void accept(String listener, Connection connection) {
-        if (hub.clients.size() >= hub.limits.clients()) {
-            turnAway(connection, "cdpmux has " + hub.limits.clients() + " clients, which is the limit clients");
-        } else if (stopping) {
-            turnAway(connection, "cdpmux is stopping");
-        } else {
-            new Client(hub, Objects.requireNonNull(hub.listeners.get(listener), listener), connection).start();
-        }
+    public Endpoint endpoint(String listener) {
+        return new ListenerEndpoint(hub, listener);
     }
 
-    private static void turnAway(Connection connection, String reason) {
-        LOG.warn("a client ({}) was turned away: {}", connection.peer(), reason);
-        ByteBuf error =
-                Json.bytes(Json.object().set("error", CdpError.server(reason).toJson()));
-        connection.write(error, 0, error.readableBytes(), true);
-        connection.close();
+    /** Takes a new client of the named listener. Must be called on the event loop. */
+    public void accept(String listener, Connection connection) {
+        endpoint(listener).accept(connection);
     }
 
     /**
@@ -71,7 +61,7 @@ public final class Router {
     public CompletableFuture<Void> stop() {
         CompletableFuture<Void> stopped = new CompletableFuture<>();
         hub.loop.execute(() -> {
-            stopping = true;
+            hub.stopping = true;
             Join calls = new Join();
             List.copyOf(hub.clients).forEach(client -> client.inbox.finish(calls.fork()));
             calls.then(hub, CALLS_WAIT, () -> detach(stopped));

@@ -24,6 +24,10 @@ abstract sealed class Session permits BrowserSession, TargetSession {
     final @Nullable SessionId id;
 
     final @Nullable Session parent;
+
+    /** What its messages carry: its id, or none for the client's {@linkplain Client#front front}. */
+    final @Nullable SessionId shownId;
+
     final ByteBuf tail;
     final Set<Session> children = new LinkedHashSet<>();
     final Set<Request> requests = new LinkedHashSet<>();
@@ -37,7 +41,9 @@ abstract sealed class Session permits BrowserSession, TargetSession {
         this.client = client;
         this.id = id;
         this.parent = parent;
-        this.tail = Envelope.tail(id);
+        // A client of a page has no use of its root, which so has this one child.
+        this.shownId = client.page != null && parent != null && parent.parent == null ? null : id;
+        this.tail = Envelope.tail(shownId);
         if (parent != null) {
             parent.children.add(this);
         }

@@ -81,7 +81,7 @@ final class SessionEvents implements Leg.Events {
             return;
         }
         Outbox outbox = session.client.outbox;
-        if (session instanceof TargetSession) {
+        if (session instanceof TargetSession && session.shownId != null) {
             outbox.write(bytes, index, length, true);
         } else {
             outbox.write(bytes, index, length - leg.tail.readableBytes(), false);

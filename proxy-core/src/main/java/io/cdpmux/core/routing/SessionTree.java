@@ -66,8 +66,10 @@ final class SessionTree {
 
     void open(Session session) {
         session.state = Session.State.OPEN;
-        if (session.id != null) {
-            byId.put(session.id, session);
+        if (session.shownId != null) {
+            byId.put(session.shownId, session);
+        } else {
+            client.front = session;
         }
         if (session instanceof BrowserSession browser) {
             enrol(browser);
@@ -155,6 +157,10 @@ final class SessionTree {
         // After the event, so that clients take these errors for a closed target.
         List.copyOf(session.requests).forEach(request -> request.replyNow(Reply.failure(CdpError.NO_SESSION)));
         session.legs().forEach(leg -> leg.close(CdpError.NO_SESSION));
+        if (session == client.front && session != client.root) {
+            client.outbox.event(session, "Inspector.detached", Json.object().put("reason", "target_closed"));
+            client.hub.loop.execute(() -> client.close("its page is gone"));
+        }
     }
 
     private void forget(Session session) {

@@ -1,5 +1,6 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.SessionId;
 import io.cdpmux.table.Target;
 import io.cdpmux.table.TargetId;
@@ -55,6 +56,10 @@ final class TargetSession extends Session {
 
     @Override
     Leg legOn(Link link) {
+        if (link != leg.link && client.page != null) {
+            throw CdpError.server("A page's endpoint reaches only its own browser")
+                    .exception();
+        }
         return link == leg.link ? leg : browserLegOn(link);
     }
 

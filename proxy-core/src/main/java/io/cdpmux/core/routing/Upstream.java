@@ -53,6 +53,10 @@ final class Upstream {
         return spec.name();
     }
 
+    boolean isReady() {
+        return trouble.isEmpty();
+    }
+
     /** Why it is not up. */
     String trouble() {
         return trouble;
@@ -92,6 +96,7 @@ final class Upstream {
         LOG.info("upstream {} is up: {}", name(), LogText.of(product));
         backOff = FIRST_BACK_OFF;
         trouble = "";
+        hub.starters.values().forEach(starter -> starter.ensure(() -> {}));
         firstOutcome();
         hub.firstBrowser.open();
     }

@@ -1,0 +1,27 @@
+package io.cdpmux.core.control;
+
+import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.message.Reply;
+import java.util.concurrent.CompletableFuture;
+import tools.jackson.databind.node.ObjectNode;
+
+/** One listener's side of the router, under that listener's policy. Every method is called on the event loop. */
+public interface Endpoint {
+    /** Takes a client whose root is a browser session. */
+    void accept(Connection connection);
+
+    /** False in scope {@code connection}, where no page exists before its client does. */
+    boolean servesPages();
+
+    /** Whether the listener's clients see this target. */
+    boolean hasPage(String targetId);
+
+    /** Takes a client whose root is a session on this target, and which ends with that session. */
+    void acceptPage(String targetId, Connection connection);
+
+    /** The id of the browser target. */
+    String browserId();
+
+    /** Runs one browser-level command as a client of this listener would. Completes on the event loop. */
+    CompletableFuture<Reply> call(String method, ObjectNode params);
+}

@@ -1,0 +1,60 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.message.Json;
+import io.cdpmux.table.Owner;
+import io.cdpmux.table.TargetId;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tools.jackson.databind.node.ObjectNode;
+
+/** Opens the tabs that cdpmux makes on a listener's behalf. */
+final class OwnTabs {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnTabs.class);
+
+    private OwnTabs() {}
+
+    /** {@code done} runs when the tab has its verdict, or has failed. */
+    static void open(Link link, Owner owner, ObjectNode params, TabQuota.Slot slot, Runnable done) {
+        Consumer<@Nullable TargetId> noted = link.owners.creating(owner);
+        link.hub.memory.whenSaved(() -> create(
+                link,
+                owner,
+                params,
+                id -> {
+                    if (id == null) {
+                        slot.abandon();
+                        done.run();
+                    } else {
+                        link.admission.whenJudged(id, () -> {
+                            slot.filled();
+                            done.run();
+                        });
+                    }
+                },
+                noted));
+    }
+
+    private static void create(
+            Link link,
+            Owner owner,
+            ObjectNode params,
+            Consumer<@Nullable TargetId> taker,
+            Consumer<@Nullable TargetId> noted) {
+        Consumer<@Nullable TargetId> claim = link.admission.expect(owner);
+        link.root.call("Target.createTarget", params, reply -> {
+            String id = Json.text(reply.result(), "targetId");
+            if (id == null && params.has("newWindow")) {
+                // Not every upstream has windows.
+                claim.accept(null);
+                create(link, owner, params.deepCopy().without("newWindow"), taker, noted);
+                return;
+            }
+            if (id == null) {
+                LOG.warn("upstream {} did not open a tab: {}", link.name(), LogText.of(reply.errorMessage()));
+            }
+            noted.andThen(claim).andThen(taker).accept(id == null ? null : new TargetId(id));
+        });
+    }
+}
