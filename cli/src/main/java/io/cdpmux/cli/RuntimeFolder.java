@@ -29,6 +29,13 @@ record RuntimeFolder(Map<String, String> environment, Path temp, boolean windows
                 System.getProperty("os.name").startsWith("Windows"));
     }
 
+    /** Where to listen when nothing is given. All users of a Windows machine share one namespace of pipes. */
+    String defaultAddress() throws Failure {
+        return windows
+                ? "pipe:cdpmux-" + System.getProperty("user.name").replaceAll("[^\\p{L}\\p{N}-]", "_")
+                : "unix:" + create().resolve("cdp.sock");
+    }
+
     /** Makes the folder if it is missing. */
     Path create() throws Failure {
         Path xdg = Path.of(environment.getOrDefault("XDG_RUNTIME_DIR", ""));

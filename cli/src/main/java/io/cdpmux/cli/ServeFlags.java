@@ -70,7 +70,7 @@ final class ServeFlags {
         List<Values> listeners = fromFile(file, Section.LISTENER);
         List<String> addresses = texts(Schema.ADDRESS);
         if (listeners.isEmpty() && addresses.isEmpty()) {
-            addresses = List.of("unix:" + runtime.create().resolve("cdp.sock"));
+            addresses = List.of(runtime.defaultAddress());
         }
         for (String address : addresses) {
             Values listener = listenerFlags.copy();

@@ -13,11 +13,29 @@ public sealed interface ListenAddress {
         }
     }
 
+    /** A Windows named pipe that carries one JSON message a line. */
+    record Pipe(String name) implements ListenAddress {
+        /** What a client opens. */
+        public String path() {
+            return PipeNames.FOLDER + name;
+        }
+
+        @Override
+        public String toString() {
+            return "pipe:" + name;
+        }
+    }
+
     /** Reads the command line's form. Bad text throws IllegalArgumentException, with one line that names cause and remedy. */
     static ListenAddress parse(String text) {
         String prefix = "unix:";
         if (text.chars().anyMatch(Character::isISOControl)) {
             throw new IllegalArgumentException("the listen address holds a control character; remove it");
+        }
+        if (text.regionMatches(true, 0, "pipe:", 0, "pipe:".length())) {
+            return PipeNames.parse(
+                    text.substring("pipe:".length()),
+                    System.getProperty("os.name").startsWith("Windows"));
         }
         if (!text.regionMatches(true, 0, prefix, 0, prefix.length())) {
             throw new IllegalArgumentException(

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The router's event loop, junixsocket's where that is needed, and the connections open on them. */
 final class Loops {
@@ -16,13 +17,12 @@ final class Loops {
 
     private final Platform platform;
     private final EventLoop main;
-    private final EventLoop unix;
     private final Map<Channel, ChannelConnection> open = new ConcurrentHashMap<>();
+    private volatile @Nullable EventLoop junixsocket;
 
     Loops(Platform platform) {
         this.platform = platform;
         main = newLoop("cdpmux-loop", platform.ioHandler());
-        unix = platform == Platform.JUNIXSOCKET ? newLoop("cdpmux-unix", JunixServerChannel.ioHandler()) : main;
     }
 
     Platform platform() {
@@ -33,8 +33,16 @@ final class Loops {
         return main;
     }
 
-    /** The loop for unix sockets. */
-    EventLoop unix() {
+    /** The loop for unix sockets. junixsocket's is made on demand, since not every Windows has such sockets. */
+    synchronized EventLoop unix() {
+        if (platform != Platform.JUNIXSOCKET) {
+            return main;
+        }
+        EventLoop unix = junixsocket;
+        if (unix == null) {
+            unix = newLoop("cdpmux-unix", JunixServerChannel.ioHandler());
+            junixsocket = unix;
+        }
         return unix;
     }
 
@@ -57,7 +65,8 @@ final class Loops {
         for (Channel channel : open.keySet()) {
             channel.closeFuture().awaitUninterruptibly(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
-        if (!unix.equals(main)) {
+        EventLoop unix = junixsocket;
+        if (unix != null) {
             // Taking a pipeline apart goes back and forth between the two loops, so wait until that is over.
             stop(unix, 100);
         }

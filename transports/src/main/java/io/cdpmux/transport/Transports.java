@@ -5,6 +5,7 @@ import io.cdpmux.core.link.Dialer;
 import io.cdpmux.transport.launch.LaunchDialer;
 import io.cdpmux.transport.launch.LaunchOptions;
 import io.cdpmux.transport.launch.ProfileDialer;
+import io.cdpmux.transport.pipe.PipeListener;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.URI;
@@ -22,6 +23,7 @@ import java.util.function.Consumer;
 public final class Transports implements AutoCloseable {
     private final Loops loops = new Loops(Platform.detect());
     private final List<Listening> listeners = new CopyOnWriteArrayList<>();
+    private final List<PipeListener> pipes = new CopyOnWriteArrayList<>();
 
     /** The loop that owns all routing state. */
     public EventLoop loop() {
@@ -35,6 +37,12 @@ public final class Transports implements AutoCloseable {
      */
     public Listening listen(ListenAddress address, SocketAccess access, Consumer<Connection> onClient)
             throws IOException {
+        if (address instanceof ListenAddress.Pipe pipe) {
+            PipeListener opened = PipeListener.open(loop(), pipe, access, onClient);
+            listeners.add(opened);
+            pipes.add(opened);
+            return opened;
+        }
         Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), access, onClient);
         listeners.add(listener);
         return listener;
@@ -63,6 +71,7 @@ public final class Transports implements AutoCloseable {
     @Override
     public void close() {
         listeners.forEach(Listening::close);
+        pipes.forEach(PipeListener::closeClients);
         loops.close();
     }
 }
