@@ -28,6 +28,7 @@ public final class Main {
         return new CommandLine(new Main())
                 .addSubcommand(new ServeCommand(termination).command())
                 .addSubcommand(new ConfigCommand())
+                .addSubcommand(new CallCommand())
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler((wrong, args) -> {
                     report(wrong.getCommandLine(), wrong.getMessage() + "; " + remedy(wrong));

@@ -1,6 +1,7 @@
 package io.cdpmux.it.harness;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -55,6 +56,15 @@ public final class Cdpmux {
     /** Runs a command to its end. */
     public Outcome run(String... arguments) throws IOException {
         Child child = start(List.of(arguments));
+        return new Outcome(child.awaitExit(), child.log());
+    }
+
+    /** Runs a command to its end, with this text on its standard input. */
+    public Outcome feed(String input, String... arguments) throws IOException {
+        Child child = start(List.of(arguments));
+        try (var stdin = child.process().outputWriter(StandardCharsets.UTF_8)) {
+            stdin.write(input);
+        }
         return new Outcome(child.awaitExit(), child.log());
     }
 
