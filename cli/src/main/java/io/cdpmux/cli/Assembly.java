@@ -72,7 +72,8 @@ final class Assembly {
         Set<String> names = new HashSet<>();
         for (Values values : tables) {
             Given<ListenAddress> address = values.find(Schema.ADDRESS).orElseThrow();
-            if (!addresses.add(canonical(address.value()))) {
+            boolean anyPort = address.value() instanceof ListenAddress.WebSocket port && port.port() == 0;
+            if (!anyPort && !addresses.add(canonical(address.value()))) {
                 throw address.wrong(address.value() + " is given twice; give each address once");
             }
             Given<String> name = values.find(Schema.LISTENER_NAME)
@@ -85,8 +86,10 @@ final class Assembly {
             if (restore != null && restore.value() && values.get(Schema.SCOPE, Scope.SHARED) == Scope.CONNECTION) {
                 throw restore.wrong("in scope connection, tabs end with their client; remove it, or use another scope");
             }
-            listeners.add(new Settings.Listener(spec(name.value(), values), address.value(), access(values)));
+            listeners.add(new Settings.Listener(
+                    spec(name.value(), values), address.value(), access(values), PortSettings.of(values)));
         }
+        PortSettings.requireEffect(tables);
         return List.copyOf(listeners);
     }
 
@@ -113,7 +116,8 @@ final class Assembly {
                         values.get(Schema.EVICT, false),
                         values.get(Schema.FOCUS, Schema.Focus.FOLLOW) == Schema.Focus.KEEP,
                         values.get(Schema.PLACEMENT, Schema.Placement.FIRST) == Schema.Placement.LEAST_TABS,
-                        values.get(Schema.RESTORE_TABS, false), values.get(Schema.STARTER_PAGE, false)));
+                        values.get(Schema.RESTORE_TABS, false),
+                        values.get(Schema.STARTER_PAGE, false)));
     }
 
     private static SocketAccess access(Values values) {

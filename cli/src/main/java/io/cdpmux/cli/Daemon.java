@@ -5,15 +5,21 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.routing.Router;
 import io.cdpmux.core.routing.UpstreamSpec;
+import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.Transports;
 import io.cdpmux.transport.UpstreamSource;
+import io.cdpmux.transport.WebSocketListener;
 import io.cdpmux.transport.launch.LaunchDialer;
+import io.cdpmux.transport.port.PortAccess;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
 
 /** Wires listeners, the router and dialers together from {@link Settings}, and takes them apart in reverse order. */
@@ -21,6 +27,7 @@ final class Daemon implements AutoCloseable {
     private static final int STOP_SECONDS = 5;
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
+    private final Map<Settings.Listener, OpenPort> ports = new HashMap<>();
 
     /** Returns once every listener accepts. Close the daemon also if this fails. */
     void start(Settings settings) throws Failure {
@@ -57,6 +64,14 @@ final class Daemon implements AutoCloseable {
                 .sorted(Comparator.comparing(listener -> !listener.access().isShared()))
                 .toList();
         for (Settings.Listener listener : sharedFirst) {
+            if (listener.address() instanceof ListenAddress.WebSocket address) {
+                String name = listener.spec().name();
+                PortAccess access = listener.port().access(StateFolder.ofThisProcess(), settings.instance(), name);
+                WebSocketListener port =
+                        keep(transports.listen(address, access, router.endpoint(name), sources(settings, listener)));
+                ports.put(listener, new OpenPort(port.address(), access.token()));
+                continue;
+            }
             keep(transports.listen(
                     listener.address(),
                     listener.access(),
@@ -64,6 +79,19 @@ final class Daemon implements AutoCloseable {
         }
         // Last, so that an unusable address launches no browser.
         router.start();
+    }
+
+    /** What became of a {@code ws://} listener; empty for any other. */
+    Optional<OpenPort> port(Settings.Listener listener) {
+        return Optional.ofNullable(ports.get(listener));
+    }
+
+    private static List<UpstreamSource> sources(Settings settings, Settings.Listener listener) {
+        List<String> used = listener.spec().policy().upstreams();
+        return settings.upstreams().stream()
+                .filter(upstream -> used.isEmpty() || used.contains(upstream.name()))
+                .map(Settings.Upstream::source)
+                .toList();
     }
 
     private <T extends AutoCloseable> T keep(T part) {

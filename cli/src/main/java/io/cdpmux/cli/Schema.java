@@ -17,6 +17,8 @@ import io.cdpmux.transport.Accounts;
 import io.cdpmux.transport.Credentials;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
+import io.cdpmux.transport.port.PortAccess;
+import io.cdpmux.transport.port.Token;
 import java.nio.file.attribute.GroupPrincipal;
 import java.security.cert.Certificate;
 import java.time.Duration;
@@ -46,7 +48,7 @@ final class Schema {
             TEXT,
             "ADDRESS",
             Parsers::address,
-            "Where clients connect: unix:PATH. Default: cdp.sock in the runtime folder."));
+            "Where clients connect: ws://HOST:PORT, unix:PATH. Default: cdp.sock in the runtime folder."));
     static final Setting<String> LISTENER_NAME =
             row(LISTENER, "name", null, TEXT, "NAME", Parsers::name, "The identity that owns the listener's tabs.");
     static final Setting<Scope> SCOPE = row(
@@ -122,7 +124,12 @@ final class Schema {
             Boolean::valueOf,
             "Reopen the listener's tabs by URL after the browser restarts.");
     static final Setting<Boolean> STARTER_PAGE = row(
-            LISTENER, "starter-page", "--starter-page", SWITCH, "", Boolean::valueOf,
+            LISTENER,
+            "starter-page",
+            "--starter-page",
+            SWITCH,
+            "",
+            Boolean::valueOf,
             "Keep a blank page open whenever clients would see none.");
     static final Setting<Focus> FOCUS = row(
             LISTENER,
@@ -172,6 +179,46 @@ final class Schema {
             "USER",
             Accounts::uid,
             "Serve only these users: a name or uid.");
+    static final Setting<Token> TOKEN_FILE = add(new Setting<>(
+            LISTENER,
+            "token-file",
+            "--token-file",
+            TEXT,
+            "FILE",
+            (text, base) -> Token.read(base.resolve(text)),
+            "Holds the secret of ws:// listeners. Default: one is generated in the state folder."));
+    static final Setting<Boolean> NO_TOKEN = row(
+            LISTENER,
+            "no-token",
+            "--no-token",
+            SWITCH,
+            "",
+            Boolean::valueOf,
+            "Serve ws:// to every program on this machine, without a token.");
+    static final Setting<String> ALLOW_ORIGIN = row(
+            LISTENER,
+            "allow-origin",
+            "--allow-origin",
+            TEXTS,
+            "ORIGIN",
+            PortAccess::origin,
+            "Let pages of this origin connect to ws://, as in https://app.example.com.");
+    static final Setting<String> ALLOW_HOST = row(
+            LISTENER,
+            "allow-host",
+            "--allow-host",
+            TEXTS,
+            "NAME",
+            PortAccess::host,
+            "Let clients reach ws:// by this name, beside localhost and IP addresses.");
+    static final Setting<Boolean> ALLOW_REMOTE = row(
+            LISTENER,
+            "allow-remote",
+            "--allow-remote",
+            SWITCH,
+            "",
+            Boolean::valueOf,
+            "Let ws:// listen on an address that other machines can reach.");
 
     static final Setting<UpstreamSource> SOURCE = add(
             new Setting<>(

@@ -39,7 +39,9 @@ final class ServeCommand implements Callable<Integer> {
         CompletableFuture<Void> stop = termination.catchSignals();
         try (Daemon daemon = new Daemon()) {
             daemon.start(settings);
-            settings.listeners().forEach(listener -> announce(listener.address()));
+            settings.listeners()
+                    .forEach(listener -> daemon.port(listener)
+                            .ifPresentOrElse(OpenPort::announce, () -> announce(listener.address())));
             stop.join();
         }
         return ExitCode.OK;

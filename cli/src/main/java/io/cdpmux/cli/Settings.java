@@ -10,7 +10,7 @@ import java.util.List;
 
 /** All that a daemon is told, checked and with defaults filled in. Names are unique in each list. */
 record Settings(List<Listener> listeners, List<Upstream> upstreams, Limits limits, String instance) {
-    record Listener(ListenerSpec spec, ListenAddress address, SocketAccess access) {}
+    record Listener(ListenerSpec spec, ListenAddress address, SocketAccess access, PortSettings port) {}
 
     record Upstream(String name, UpstreamSource source, LaunchOptions launch) {}
 }

@@ -9,6 +9,7 @@ import io.cdpmux.core.state.StateStore;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -195,8 +196,8 @@ final class StateFile implements StateStore, AutoCloseable {
         return file.resolveSibling(file.getFileName() + suffix);
     }
 
-    private FileAttribute<?>[] mode(String permissions) {
-        return file.getFileSystem().supportedFileAttributeViews().contains("posix")
+    static FileAttribute<?>[] mode(String permissions) {
+        return FileSystems.getDefault().supportedFileAttributeViews().contains("posix")
                 ? new FileAttribute<?>[] {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString(permissions))
                 }

@@ -1,5 +1,6 @@
 package io.cdpmux.transport;
 
+import io.cdpmux.transport.port.Upgrade;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.http.DefaultFullHttpRequest;
@@ -10,9 +11,6 @@ import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpVersion;
 import java.net.URI;
 import java.net.URISyntaxException;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
 import java.util.concurrent.ThreadLocalRandom;
 import tools.jackson.core.JacksonException;
@@ -21,15 +19,19 @@ import tools.jackson.core.JsonToken;
 import tools.jackson.core.ObjectReadContext;
 import tools.jackson.core.json.JsonFactory;
 
-/** The two requests that a dial makes of a debugging port, and what their answers mean. */
+/** The requests that cdpmux makes of a debugging port, and what their answers mean. */
 final class DevToolsRequests {
-    private static final String ACCEPT_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
     private static final String CREDENTIALS = "check the URL's token and the upstream's headers";
 
     private DevToolsRequests() {}
 
     static FullHttpRequest version(HttpHeaders headers, URI port) {
         return get(headers, folder(port) + "/json/version" + query(ascii(port)));
+    }
+
+    /** {@code url} names the port or its browser endpoint. */
+    static FullHttpRequest protocol(HttpHeaders headers, URI url) {
+        return get(headers, folder(url).replaceFirst("/devtools/browser.*", "") + "/json/protocol" + query(ascii(url)));
     }
 
     /** The path and query of the endpoint that the answer to {@link #version} names. */
@@ -98,7 +100,7 @@ final class DevToolsRequests {
             throw new DialFailure(peer + " refused the websocket with status " + status, remedy);
         }
         if (!response.headers().contains("Upgrade", "websocket", true)
-                || !accept(key).equals(response.headers().get("Sec-WebSocket-Accept"))) {
+                || !Upgrade.accept(key).equals(response.headers().get("Sec-WebSocket-Accept"))) {
             throw new DialFailure(peer + " gave a wrong websocket handshake", HttpExchange.WRONG_PORT);
         }
     }
@@ -120,15 +122,5 @@ final class DevToolsRequests {
 
     private static String query(URI url) {
         return url.getRawQuery() == null ? "" : "?" + url.getRawQuery();
-    }
-
-    private static String accept(String key) {
-        try {
-            byte[] digest = MessageDigest.getInstance("SHA-1")
-                    .digest((key + ACCEPT_SUFFIX).getBytes(StandardCharsets.US_ASCII));
-            return Base64.getEncoder().encodeToString(digest);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JVM has SHA-1", e);
-        }
     }
 }

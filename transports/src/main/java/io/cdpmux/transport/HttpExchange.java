@@ -18,7 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One HTTP request to a debugging port. Afterwards the pipeline is as it was, so the channel can be upgraded. */
 final class HttpExchange<T> extends SimpleChannelInboundHandler<FullHttpResponse> {
-    private static final int MAX_BODY_BYTES = 64 * 1024;
+    /** The largest body is that of {@code /json/protocol}. */
+    private static final int MAX_BODY_BYTES = 8 << 20;
+
     static final String WRONG_PORT = "check that this is the browser's --remote-debugging-port";
 
     /** Runs on the loop before any byte after the response is passed on. The response is lent. */

@@ -1,11 +1,14 @@
 package io.cdpmux.transport;
 
+import io.cdpmux.core.control.Endpoint;
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.transport.launch.LaunchDialer;
 import io.cdpmux.transport.launch.LaunchOptions;
 import io.cdpmux.transport.launch.ProfileDialer;
 import io.cdpmux.transport.pipe.PipeListener;
+import io.cdpmux.transport.port.Port;
+import io.cdpmux.transport.port.PortAccess;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.URI;
@@ -44,6 +47,20 @@ public final class Transports implements AutoCloseable {
             return opened;
         }
         Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), access, onClient);
+        listeners.add(listener);
+        return listener;
+    }
+
+    /**
+     * Starts serving as a debugging port. The first of {@code sources} that has {@code /json/protocol} gives it.
+     *
+     * @throws IOException with one line that names cause and remedy
+     */
+    public WebSocketListener listen(
+            ListenAddress.WebSocket address, PortAccess access, Endpoint endpoint, List<UpstreamSource> sources)
+            throws IOException {
+        WebSocketListener listener = WebSocketListener.open(
+                loops, address, new Port(access, endpoint, new ProtocolDescriptor(loops, sources)));
         listeners.add(listener);
         return listener;
     }

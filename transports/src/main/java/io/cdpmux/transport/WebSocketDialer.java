@@ -14,10 +14,12 @@ import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.resolver.NoopAddressResolverGroup;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -66,6 +68,32 @@ final class WebSocketDialer implements Dialer {
     /** Asks {@code /json/version} for the path at every dial, since it changes when the browser restarts. */
     static Dialer toPort(Loops loops, URI url, Credentials credentials) {
         return new WebSocketDialer(loops, url, credentials, true, TIMEOUT);
+    }
+
+    /** Fetches {@code /json/protocol} from the server of this URL. Blocks. */
+    static String protocol(Loops loops, URI url, Credentials credentials) throws IOException {
+        WebSocketDialer dialer = new WebSocketDialer(loops, url, credentials, false, TIMEOUT);
+        try {
+            Channel channel = dialer.connect(dialer.resolve(), new CompletableFuture<>());
+            FullHttpRequest request =
+                    DevToolsRequests.protocol(dialer.headers((InetSocketAddress) channel.remoteAddress()), url);
+            String body = HttpExchange.send(
+                            channel,
+                            dialer.peer,
+                            request,
+                            TIMEOUT,
+                            response -> response.status().code() == 200
+                                    ? response.content().toString(StandardCharsets.UTF_8)
+                                    : "")
+                    .get();
+            channel.close();
+            if (!body.contains("\"domains\"")) {
+                throw new IOException(dialer.peer + " serves no /json/protocol");
+            }
+            return body;
+        } catch (ExecutionException | InterruptedException e) {
+            throw new IOException(e);
+        }
     }
 
     @Override

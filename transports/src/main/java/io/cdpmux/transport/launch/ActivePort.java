@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a profile's {@code DevToolsActivePort}, which stays behind when its browser ends. */
-final class ActivePort {
+public final class ActivePort {
     static final String REMEDY =
             "start the browser on that profile with --remote-debugging-port=0, or allow remote debugging in chrome://inspect";
 
@@ -29,7 +29,7 @@ final class ActivePort {
     private ActivePort() {}
 
     /** The browser's websocket endpoint. A failure names cause and remedy. */
-    static URI read(Path profile) throws IOException {
+    public static URI read(Path profile) throws IOException {
         Path file = profile.resolve(FILE);
         String text = "";
         try {

@@ -1,0 +1,81 @@
+package io.cdpmux.transport.port;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+
+/** A listener's secret. It can be compared, and cannot be read or printed. */
+public final class Token {
+    private static final int MIN_CHARS = 12;
+    private static final int MAX_BYTES = 1024;
+    private static final String REMEDY = "; write one line of random letters and digits, as from openssl rand -hex 24";
+
+    private final byte[] secret;
+    private final Path file;
+
+    private Token(String secret, Path file) {
+        this.secret = secret.getBytes(UTF_8);
+        this.file = file.toAbsolutePath();
+    }
+
+    /** A bad file throws IllegalArgumentException, with one line that names cause and remedy. */
+    public static Token read(Path file) {
+        byte[] bytes;
+        try (InputStream in = Files.newInputStream(file)) {
+            bytes = in.readNBytes(MAX_BYTES + 1);
+        } catch (NoSuchFileException e) {
+            throw new IllegalArgumentException(file + " does not exist" + REMEDY, e);
+        } catch (IOException e) {
+            throw new IllegalArgumentException(file + " cannot be read; name a file that this user may read", e);
+        }
+        if (bytes.length > MAX_BYTES) {
+            throw new IllegalArgumentException(file + " is longer than " + MAX_BYTES + " bytes" + REMEDY);
+        }
+        String text = new String(bytes, UTF_8).replaceFirst("^\uFEFF", "").strip();
+        if (!text.chars().allMatch(c -> c > ' ' && c < 0x7F)) {
+            throw new IllegalArgumentException(
+                    file + " holds spaces, several lines or more than ASCII, or is saved as UTF-16" + REMEDY);
+        }
+        if (text.length() < MIN_CHARS) {
+            String fault = text.isEmpty() ? " is empty" : " holds fewer than " + MIN_CHARS + " characters";
+            throw new IllegalArgumentException(file + fault + REMEDY);
+        }
+        return new Token(text, file);
+    }
+
+    /** Reads the file, after filling it with a new token if it is missing. Its folder must exist. */
+    public static Token readOrCreate(Path file) throws IOException {
+        if (!Files.exists(file)) {
+            byte[] random = new byte[24];
+            new SecureRandom().nextBytes(random);
+            try {
+                // A temporary file has mode 0600 from the start.
+                Path draft = Files.createTempFile(file.toAbsolutePath().getParent(), "token", null);
+                Files.move(Files.writeString(draft, HexFormat.of().formatHex(random) + "\n"), file);
+            } catch (IOException e) {
+                throw new IOException("cannot write the token to " + file + "; give one with --token-file", e);
+            }
+        }
+        try {
+            return read(file);
+        } catch (IllegalArgumentException e) {
+            throw new IOException(e.getMessage() + ", or delete the file", e);
+        }
+    }
+
+    public Path file() {
+        return file;
+    }
+
+    /** Takes a time that depends only on the length of what is offered. */
+    boolean matches(String offered) {
+        return MessageDigest.isEqual(offered.getBytes(UTF_8), secret);
+    }
+}

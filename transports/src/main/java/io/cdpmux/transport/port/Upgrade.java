@@ -1,0 +1,71 @@
+package io.cdpmux.transport.port;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import io.cdpmux.core.control.Endpoint;
+import io.cdpmux.core.link.Connection;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaders;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpVersion;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The opening handshake of a websocket. */
+public final class Upgrade {
+    private static final String KEY_SUFFIX = "258EAFA5-E914-47DA-95CA-C5AB0DC85B11";
+    private static final Pattern BROWSER = Pattern.compile("/devtools/browser(/.*)?");
+    private static final Pattern PAGE = Pattern.compile("/devtools/page/(.*?)/?");
+
+    private Upgrade() {}
+
+    /** The Sec-WebSocket-Accept for a Sec-WebSocket-Key. */
+    public static String accept(String key) {
+        try {
+            byte[] digest = MessageDigest.getInstance("SHA-1").digest((key + KEY_SUFFIX).getBytes(US_ASCII));
+            return Base64.getEncoder().encodeToString(digest);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("every JVM has SHA-1", e);
+        }
+    }
+
+    static boolean isAsked(HttpHeaders headers) {
+        return headers.containsValue("Upgrade", "websocket", true);
+    }
+
+    /** Who takes the connection. Any browser id will do, so that a saved URL outlives a restart. */
+    static Consumer<Connection> taker(Visit visit, Endpoint endpoint) throws Refused {
+        if (BROWSER.matcher(visit.path()).matches()) {
+            return endpoint::accept;
+        }
+        Matcher page = PAGE.matcher(visit.path());
+        if (!page.matches() || !endpoint.servesPages()) {
+            throw new Refused(404, "No websocket is here. Connect to /devtools/browser.");
+        }
+        String id = page.group(1);
+        if (!endpoint.hasPage(id)) {
+            throw new Refused(500, "No such target id: " + id);
+        }
+        return connection -> endpoint.acceptPage(id, connection);
+    }
+
+    /** Agrees to no extension: deflate doubles the time of large messages. */
+    static FullHttpResponse response(Visit visit, HttpHeaders headers) throws Refused {
+        String key = headers.get("Sec-WebSocket-Key", "");
+        if (!visit.method().equals("GET") || key.isEmpty() || !headers.contains("Sec-WebSocket-Version", "13", false)) {
+            throw new Refused(400, "A websocket needs GET, a Sec-WebSocket-Key and Sec-WebSocket-Version: 13.");
+        }
+        FullHttpResponse response =
+                new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, HttpResponseStatus.SWITCHING_PROTOCOLS);
+        response.headers()
+                .set("Upgrade", "WebSocket")
+                .set("Connection", "Upgrade")
+                .set("Sec-WebSocket-Accept", accept(key));
+        return response;
+    }
+}
