@@ -2,6 +2,7 @@ package io.cdpmux.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.cdpmux.transport.ListenAddress;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.EOFException;
@@ -12,7 +13,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.ByteChannel;
 import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -31,23 +31,23 @@ interface CallWire extends Closeable {
         if (scheme.equals("ws:")) {
             return CallWebSocket.open(name, tokenFile);
         }
-        if (!(scheme.equals("unix:") || scheme.equals("pipe:")) || name.isBlank()) {
+        if (!scheme.equals("unix:") && !scheme.equals("pipe:")) {
             throw Failure.usage("--connect is not an address; write unix:PATH, pipe:NAME or ws://HOST:PORT");
         }
         if (tokenFile != null) {
             throw Failure.usage(
                     "only a ws:// listener takes a token; drop --token-file, or give --connect ws://HOST:PORT");
         }
-        if (scheme.equals("pipe:") && RuntimeFolder.ofThisProcess().windows()) {
-            String folder = "\\\\.\\pipe\\";
-            boolean whole = name.regionMatches(true, 0, folder, 0, folder.length());
-            return new Lines(new RandomAccessFile(whole ? name : folder + name, "rw").getChannel());
-        }
+        ListenAddress local;
         try {
-            return new Lines(SocketChannel.open(UnixDomainSocketAddress.of(name)));
-        } catch (InvalidPathException e) {
-            throw Failure.usage("'" + name + "' is not a path here (" + e.getReason() + "); correct --connect");
+            local = ListenAddress.parse(address);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage("--connect: " + e.getMessage());
         }
+        return new Lines(
+                local instanceof ListenAddress.Pipe pipe
+                        ? new RandomAccessFile(pipe.path(), "rw").getChannel()
+                        : SocketChannel.open(UnixDomainSocketAddress.of(((ListenAddress.Unix) local).path())));
     }
 
     /** One message a line. */
