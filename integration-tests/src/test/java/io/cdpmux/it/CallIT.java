@@ -13,6 +13,7 @@ import io.cdpmux.it.harness.Site;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -43,8 +44,7 @@ class CallIT {
         host = browser.connect().root();
         cdpmux = rig.cdpmux().env("LC_ALL", "C").javaOption("-XX:TieredStopAtLevel=1");
         page = cdpmux.serve(
-                        cdpmux.defaultSocket(),
-                        List.of("--upstream", browser.ws(), "--hide-url", Site.SECRET_PATTERN))
+                        cdpmux.defaultSocket(), List.of("--upstream", browser.ws(), "--hide-url", Site.SECRET_PATTERN))
                 .connect()
                 .root()
                 .open(site.open("/hello"))
@@ -70,7 +70,8 @@ class CallIT {
 
         String value = text(result(outcome), "/result/value");
         assertThat(value.substring(0, value.length() - LARGE)).isEqualTo(tricky + "/hello");
-        assertThat(outcome.output().strip().chars().filter(c -> c < ' ' || c > '~')).isEmpty();
+        assertThat(outcome.output().strip().chars().filter(c -> c < ' ' || c > '~'))
+                .isEmpty();
     }
 
     @Test
@@ -115,15 +116,37 @@ class CallIT {
     }
 
     @Test
-    void aWebSocketCarriesALargeReply() throws IOException {
-        String address = browser.http().replace("http:", "ws:");
+    void aWebSocketListenerNeedsItsTokenAndCarriesLargeMessages() throws IOException {
+        int port = Rig.freePort();
+        String address = "ws://127.0.0.1:" + port;
         Path token = Files.writeString(rig.folder().resolve("token"), "0123456789abcdef0123456789abcdef\r\n");
-        String params = script("'a'.repeat(" + LARGE + ")");
+        Files.setPosixFilePermissions(token, PosixFilePermissions.fromString("rw-------"));
+        Path config = Files.writeString(token.resolveSibling("config.toml"), """
+                [[listener]]
+                address = "%s"
+                token-file = "token"
+                """.formatted(address));
+        Session root = rig.daemon("--upstream", browser.ws(), "--config", config.toString())
+                .connect()
+                .root();
+        String tab = host.open(site.open("/public")).targetId();
+        root.awaitTarget("page", site.open("/public"));
+        String params = script("'" + "a".repeat(LARGE) + "'");
 
-        Outcome outcome = cdpmux.run(
-                "call", "--connect", address, "--token-file", token.toString(), "--target", page, "Runtime.evaluate", params);
+        Outcome outcome = cdpmux.feed(
+                params,
+                "call",
+                "--connect",
+                address,
+                "--token-file",
+                token.toString(),
+                "--target",
+                tab,
+                "Runtime.evaluate",
+                "-");
 
         assertThat(text(result(outcome), "/result/value").length()).isEqualTo(LARGE);
+        assertFails(cdpmux.run("call", "--connect", address, "Browser.getVersion"), 1, "status 401", "--token-file");
     }
 
     private static String script(String expression) {

@@ -70,13 +70,20 @@ class DebuggingIT {
         Session page = client.root().open(site.open("/framed"));
         page.result("Target.setAutoAttach", "autoAttach", true, "waitForDebuggerOnStart", false, "flatten", true);
         JsonNode attached = client.awaitEvent(
-                "Target.attachedToTarget", params -> text(params, "/targetInfo/type").equals("iframe"));
+                "Target.attachedToTarget",
+                params -> text(params, "/targetInfo/type").equals("iframe"));
         Session frame = client.session(text(attached, "/params/sessionId"));
-        Wait.until("the frame loads", () -> frame.evaluate("document.title").asString().equals("/inner"));
+        Wait.until(
+                "the frame loads",
+                () -> frame.evaluate("document.title").asString().equals("/inner"));
         frame.evaluate("window.ofPage = 1");
 
         JsonNode world = frame.result(
-                "Page.createIsolatedWorld", "frameId", text(attached, "/params/targetInfo/targetId"), "worldName", "tool");
+                "Page.createIsolatedWorld",
+                "frameId",
+                text(attached, "/params/targetInfo/targetId"),
+                "worldName",
+                "tool");
         JsonNode seen = frame.result(
                 "Runtime.evaluate",
                 "contextId",
@@ -85,7 +92,8 @@ class DebuggingIT {
                 "window.ofTool = 1; document.URL + ' ' + typeof ofPage");
 
         assertThat(text(seen, "/result/value")).isEqualTo(site.frame("/inner") + " undefined");
-        assertThat(frame.evaluate("typeof ofPage + ' ' + typeof ofTool").asString()).isEqualTo("number undefined");
+        assertThat(frame.evaluate("typeof ofPage + ' ' + typeof ofTool").asString())
+                .isEqualTo("number undefined");
     }
 
     private static void clickButton(Session page) {
