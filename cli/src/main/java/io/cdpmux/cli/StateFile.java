@@ -68,7 +68,7 @@ final class StateFile implements StateStore, AutoCloseable {
     /** Fails if there is a file that can be neither used nor set aside. */
     static StateFile open(Path file) throws IOException {
         StateFile store = new StateFile(file);
-        if (!Files.notExists(file) && Files.isDirectory(file.getParent())) {
+        if (!Files.notExists(file) && Files.isDirectory(file.resolveSibling(""))) {
             try {
                 store.loaded = StateFormat.read(store.parse());
             } catch (RuntimeException damaged) {

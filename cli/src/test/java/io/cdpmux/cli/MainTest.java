@@ -59,6 +59,17 @@ class MainTest {
             serve --allow-user no-such-user             | no user            | name or uid
             serve --socket-group no-such-group          | no group           | name or gid
             serve --listen unix:~/a                     | not expanded       | in full
+            serve --listen ws://127.0.0.1               | host and a port    | ws://HOST:PORT
+            serve --listen ws://127.0.0.1:65536         | up to 65535        | ws://HOST:PORT
+            serve --listen wss://127.0.0.1:1            | TLS                | reverse proxy
+            serve --listen ws://box:1                   | not an IP address  | localhost
+            serve --listen ws://[::]:1                  | not loopback       | allow-remote
+            serve --listen ws://0.0.0.0:1 --no-token --allow-remote | loopback only | remove it
+            serve --listen unix:a --no-token            | only to ws://      | remove it
+            serve --listen ws://[::1]:1 --allow-user 1  | only to unix:      | remove it
+            serve --token-file no-such-file             | does not exist     | one line
+            serve --allow-origin *                      | not an origin      | SCHEME://HOST
+            serve --allow-host a:1                      | not a host name    | without scheme
             config                                      | subcommand         | cdpmux config --help
             config check a --config b                   | two files          | either
             """)

@@ -10,7 +10,9 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.brotli.dec.BrotliInputStream;
@@ -28,6 +30,11 @@ public final class ResourcePack {
     private static final int BROTLI_HEADER_BYTES = 8;
     private static final int MIN_BYTES = 256 * 1024;
 
+    /** Some clients ask at every connect, and a search of the pack is slow. */
+    private static final Map<Edition, Optional<String>> READ = new ConcurrentHashMap<>();
+
+    private record Edition(Path pack, long modified) {}
+
     private ResourcePack() {}
 
     /** Asks the running processes where they are, since the command that started them may be a script. Blocks. */
@@ -40,7 +47,11 @@ public final class ResourcePack {
                 .flatMap(ResourcePack::folders)
                 .flatMap(folder -> NAMES.stream().map(folder::resolve))
                 .filter(Files::isRegularFile)
-                .flatMap(pack -> protocol(pack).stream())
+                .flatMap(
+                        pack -> READ
+                                .computeIfAbsent(
+                                        new Edition(pack, pack.toFile().lastModified()), edition -> protocol(pack))
+                                .stream())
                 .findFirst();
     }
 

@@ -43,7 +43,11 @@ final class JsonRoutes {
         }
         return switch (command) {
             case "version" -> call("Browser.getVersion", Json.object(), result -> version(visit, result));
-            case "protocol" -> protocol.get().thenApply(Answer::json);
+            // The version waits for a browser that is still starting.
+            case "protocol" ->
+                endpoint.call("Browser.getVersion", Json.object())
+                        .thenCompose(up -> protocol.get())
+                        .thenApply(Answer::json);
             case "list" -> list(visit);
             case "new" -> create(visit);
             case "activate" -> act("Target.activateTarget", id, "Target activated");
@@ -57,6 +61,7 @@ final class JsonRoutes {
         Matcher webKit = WEBKIT.matcher(agent);
         return Json.object()
                 .put("Browser", Json.text(version, "product", ""))
+                .put("File-Path-Style", agent.contains("Windows") ? "windows" : "posix")
                 .put("Protocol-Version", Json.text(version, "protocolVersion", ""))
                 .put("User-Agent", agent)
                 .put("V8-Version", Json.text(version, "jsVersion", ""))
