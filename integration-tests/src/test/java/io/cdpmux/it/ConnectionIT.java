@@ -203,7 +203,7 @@ class ConnectionIT {
         Wait.until(
                 "the slow call is in the page",
                 () -> bystander.evaluate("'release' in window").asBoolean());
-        bystander.evaluate("release('late')");
+        bystander.evaluate("void setTimeout(release, 2500, 'late')");
         assertThat(text(client.awaitReply(slow), "/result/result/value")).isEqualTo("late");
         client.awaitEnd();
     }

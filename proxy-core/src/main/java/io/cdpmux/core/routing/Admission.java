@@ -277,6 +277,10 @@ final class Admission {
         if (opener != null && opener.owner() == null && claims.containsKey(opener.id())) {
             return claims.get(opener.id());
         }
+        if (opener != null && opener.isRemoved() && opener.owner() == null) {
+            // It closed before its verdict, so nothing says that it was the host's.
+            return Objects.requireNonNullElse(claims.get(opener.root().id()), Owner.NOBODY);
+        }
         return opener != null && depth < LONGEST_OPENER_CHAIN
                 ? ownerOf(opener.root(), depth + 1)
                 : link.owners.ofStray(root);

@@ -4,6 +4,7 @@ import io.cdpmux.core.link.Receiver;
 import io.cdpmux.core.message.Assembler;
 import io.cdpmux.core.message.CdpError;
 import io.netty.buffer.ByteBuf;
+import io.netty.util.concurrent.Future;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns what a client sends into messages for the {@link Dispatcher}, in order, and holds them while they must wait. */
 final class Inbox implements Receiver {
-    /** How long calls in flight may take once the client has finished sending. */
-    private static final Duration GRACE = Duration.ofSeconds(2);
+    /** How long calls in flight may take once the client has finished sending. One that is gone is noticed sooner. */
+    private static final Duration GRACE = Duration.ofSeconds(30);
 
     private static final Pattern LEADING_ID = Pattern.compile("\\s*\\{\\s*\"id\"\\s*:\\s*(-?\\d{1,9})\\s*,");
     private static final int HEAD_BYTES = 64;
@@ -39,6 +40,7 @@ final class Inbox implements Receiver {
     private boolean paused;
     private boolean resuming;
     private boolean ended;
+    private @Nullable Future<?> grace;
     private boolean finishing;
     private boolean waitedForBrowser;
 
@@ -168,8 +170,8 @@ final class Inbox implements Receiver {
     @Override
     public void inputEnded() {
         ended = true;
-        if (held.isEmpty()) {
-            client.hub.after(GRACE, () -> client.close("it ended its input"));
+        if (held.isEmpty() && grace == null && !client.isClosed()) {
+            grace = client.hub.after(GRACE, () -> client.close("it ended its input"));
             requestFinished();
         }
     }
@@ -206,6 +208,9 @@ final class Inbox implements Receiver {
     }
 
     void discard() {
+        if (grace != null) {
+            grace.cancel(false);
+        }
         idle.open();
         assembler.clear();
         held.forEach(ByteBuf::release);

@@ -74,6 +74,11 @@ final class ModelBrowser {
     }
 
     void close(Tab tab) {
+        // The router may not have judged this tab yet, and then cannot judge its popups.
+        for (Tab other : world.tabs) {
+            other.inDoubt |= other.opener != null
+                    && (other.opener.inDoubt || (other.opener == tab && !world.acknowledged.contains(tab.pageId)));
+        }
         tabs.remove(tab);
         for (boolean page : List.of(true, false)) {
             where(session -> session.isOn(tab, page)).forEach(this::detach);

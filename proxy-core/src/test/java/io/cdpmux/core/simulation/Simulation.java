@@ -23,7 +23,7 @@ final class Simulation {
     private static final int EVENTS = 50;
     private static final int MOST_CLIENTS = 4;
     /** Longer than the longest back-off followed by the deadline of a pause. */
-    private static final int REST_SECONDS = 12;
+    private static final int REST_SECONDS = 40;
 
     private static final UrlRules HIDING =
             new UrlRules(List.of(UrlPattern.parse("*://" + Tab.HIDDEN_HOST + "/*")), List.of(), Set.of());
