@@ -14,6 +14,7 @@
 
   <properties>
     <cdpmux.launcher>${project.basedir}/../bin/cdpmux</cdpmux.launcher>
+    <cdpmux.excludedGroups>clients</cdpmux.excludedGroups>
     <skipITs>${skipTests}</skipITs>
     <skipTests>false</skipTests>
   </properties>
@@ -78,6 +79,7 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx1500m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <excludedGroups>${cdpmux.excludedGroups}</excludedGroups>
           <systemPropertyVariables>
             <cdpmux.launcher>${cdpmux.launcher}</cdpmux.launcher>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
@@ -94,4 +96,37 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The clients that need Node 24 or chromedriver. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <cdpmux.excludedGroups/>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>install-node-24-clients</id>
+                <phase>pre-integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>npm</executable>
+                  <commandlineArgs>ci --engine-strict --prefer-offline --ignore-scripts --loglevel=error</commandlineArgs>
+                  <workingDirectory>src/test/node/clients</workingDirectory>
+                  <skip>${skipITs}</skip>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,20 +1,12 @@
 // Downloads of several clients at once, each in a context of its own.
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { readFile, readdir } from 'node:fs/promises';
-import { createConnection } from 'node:net';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { chromium } from 'playwright-core';
 import { connect } from './connect.mjs';
 
-async function playwright({ socket, defer }) {
-  const stream = createConnection(socket);
-  await once(stream, 'connect');
-  const transport = { send: (message) => stream.write(`${JSON.stringify(message)}\n`), close: () => stream.destroy() };
-  createInterface({ input: stream }).on('line', (line) => setImmediate(() => transport.onmessage?.(JSON.parse(line))));
-  stream.on('close', () => setImmediate(() => transport.onclose?.()));
-  const browser = await chromium.connectOverCDP(transport);
+async function playwright({ ws, defer }) {
+  const browser = await chromium.connectOverCDP(ws);
   defer(() => browser.close());
   return browser;
 }
@@ -66,8 +58,8 @@ async function downloadTogether(settings, prefix) {
 
 export default {
   'two Playwrights and a Puppeteer download at once on an open upstream': (settings) =>
-    downloadTogether({ ...settings, socket: settings.open }, 'open'),
+    downloadTogether({ ...settings, ws: settings.open }, 'open'),
 
   'they connect and do the same on a restricted upstream': (settings) =>
-    downloadTogether({ ...settings, socket: settings.restricted }, 'restricted'),
+    downloadTogether({ ...settings, ws: settings.restricted }, 'restricted'),
 };

@@ -1,15 +1,19 @@
 import assert from 'node:assert/strict';
 import { connect, next, visit } from './connect.mjs';
 
-async function workerAt(browser, url) {
-  return (await browser.waitForTarget((target) => target.url() === url)).worker();
+// From version 25, worker.evaluate() waits for a load event that a running worker has sent already, on Chrome's own port too.
+async function kindOfWorker(browser, url) {
+  const worker = await (await browser.waitForTarget((target) => target.url() === url)).worker();
+  return (await worker.client.send('Runtime.evaluate', { expression: 'self.kind' })).result.value;
 }
 
 export default {
   async 'only the visible pages are there on connect'(t) {
     const browser = await connect(t);
     assert.deepEqual((await browser.pages()).map((page) => page.url()), ['about:blank']);
-    assert.deepEqual(browser.targets().map((target) => target.type()).sort(), ['browser', 'page']);
+    // Version 26 lists each page's tab as well.
+    const targets = browser.targets().filter((target) => target.type() !== 'tab' || target.url() !== 'about:blank');
+    assert.deepEqual(targets.map((target) => target.type()).sort(), ['browser', 'page']);
   },
 
   async 'a cross-site frame is a target of its own, and can be read and clicked'(t) {
@@ -60,8 +64,7 @@ export default {
   async 'a shared worker runs and can be scripted'(t) {
     const page = await visit(t, await connect(t), '/shared');
     await page.evaluate(() => new Promise((done) => { (window.worker = new SharedWorker('/shared.js')).port.onmessage = () => done(); }));
-    const worker = await workerAt(page.browser(), `${t.open}/shared.js`);
-    assert.equal(await worker.evaluate(() => self.kind), 'shared');
+    assert.equal(await kindOfWorker(page.browser(), `${t.open}/shared.js`), 'shared');
   },
 
   async 'a service worker starts, can be scripted, and answers requests'(t) {
@@ -72,8 +75,7 @@ export default {
       await navigator.serviceWorker.register('worker.js');
       await navigator.serviceWorker.ready;
     });
-    const worker = await workerAt(page.browser(), `${t.open}/service/worker.js`);
-    assert.equal(await worker.evaluate(() => self.kind), 'service');
+    assert.equal(await kindOfWorker(page.browser(), `${t.open}/service/worker.js`), 'service');
     await page.reload();
     assert.equal(await page.title(), 'from the worker');
   },

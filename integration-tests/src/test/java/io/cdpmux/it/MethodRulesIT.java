@@ -31,6 +31,8 @@ class MethodRulesIT {
     private static Daemon open;
     private static Daemon restricted;
     private static Daemon lifted;
+    private static Port openPort;
+    private static Port restrictedPort;
 
     @BeforeAll
     static void start() throws IOException {
@@ -43,8 +45,10 @@ class MethodRulesIT {
         });
         Chromium browser = rig.chromium();
         host = browser.connect().root();
-        open = rig.daemon("--upstream", browser.ws());
-        restricted = rig.daemon("--upstream", browser.ws(), "--scope", "own");
+        openPort = Port.withToken(rig);
+        restrictedPort = Port.withToken(rig);
+        open = rig.daemon(openPort.flags("--upstream", browser.ws()));
+        restricted = rig.daemon(restrictedPort.flags("--upstream", browser.ws(), "--scope", "own"));
         lifted = rig.daemon(("--upstream " + browser.ws() + " --hide-url " + Site.SECRET_PATTERN
                         + " --allow-method Fetch.enable --allow-method Target.* --allow-method Target.getDevToolsTarget"
                         + " --allow-method Browser.novel --allow-method SystemInfo.* --deny-method SystemInfo.getInfo"
@@ -58,9 +62,9 @@ class MethodRulesIT {
                 "downloads.mjs",
                 Map.of(
                         "open",
-                        open.socket().toString(),
+                        openPort.ws(),
                         "restricted",
-                        restricted.socket().toString(),
+                        restrictedPort.ws(),
                         "site",
                         site.open(""),
                         "folder",

@@ -1,0 +1,1 @@
+export { default } from 'puppeteer-core-25';
