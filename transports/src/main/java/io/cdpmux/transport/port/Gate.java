@@ -101,6 +101,8 @@ final class Gate {
      */
     private static boolean isFromBrowser(HttpHeaders headers) {
         String agent = headers.get("User-Agent", "");
-        return headers.contains("Sec-Fetch-Site") || (agent.startsWith("Mozilla/") && !agent.contains("PowerShell/"));
+        // chromedriver sends "none", which no page can cause.
+        boolean fromPage = !headers.get("Sec-Fetch-Site", "none").equals("none");
+        return fromPage || (agent.startsWith("Mozilla/") && !agent.contains("PowerShell/"));
     }
 }
