@@ -15,7 +15,11 @@ final class UnixWire implements Wire {
     private final SocketChannel channel;
 
     UnixWire(Path socket) throws IOException {
-        channel = SocketChannel.open(UnixDomainSocketAddress.of(socket));
+        this(SocketChannel.open(UnixDomainSocketAddress.of(socket)));
+    }
+
+    UnixWire(SocketChannel channel) {
+        this.channel = channel;
     }
 
     @Override

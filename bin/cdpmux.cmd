@@ -1,0 +1,34 @@
+@echo off
+rem Runs cdpmux from a checkout, building its jar first if that is missing.
+setlocal DisableDelayedExpansion
+set "CDPMUX_ROOT=%~dp0.."
+set "CDPMUX_JAR=%CDPMUX_ROOT%\cli\target\cdpmux.jar"
+
+if defined JAVA_HOME goto java_home
+rem By its full path, or a java.exe in the current folder would run instead.
+set "CDPMUX_JAVA="
+for %%j in (java.exe) do set "CDPMUX_JAVA=%%~$PATH:j"
+if defined CDPMUX_JAVA goto build
+>&2 echo cdpmux: java is not on PATH; install a JDK 17 or later, or set JAVA_HOME
+exit /b 1
+
+:java_home
+set "CDPMUX_JAVA=%JAVA_HOME:"=%\bin\java.exe"
+if exist "%CDPMUX_JAVA%" goto build
+>&2 echo cdpmux: JAVA_HOME has no bin\java.exe; point it at a JDK 17 or later, or unset it
+exit /b 1
+
+:build
+if exist "%CDPMUX_JAR%" goto run
+>&2 echo cdpmux: building the jar
+pushd "%CDPMUX_ROOT%" || exit /b 1
+call mvn -q -B -Dquick -DskipTests -pl cli -am package <nul >&2
+popd
+if exist "%CDPMUX_JAR%" goto run
+>&2 echo cdpmux: the build failed; mend what is reported above. It needs Maven 3.8 or later on PATH, and a JDK 17 or later
+exit /b 1
+
+:run
+rem bin/cdpmux gives the reasons for these options.
+"%CDPMUX_JAVA%" -XX:+UseSerialGC -Xms16m -Xmx1g -XX:MaxDirectMemorySize=1024g -XX:-UsePerfData %CDPMUX_JAVA_OPTS% -jar "%CDPMUX_JAR%" %*
+exit /b %ERRORLEVEL%
