@@ -128,5 +128,30 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <id>wine</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>wine</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/*Wine.java</include>
+                  </includes>
+                  <summaryFile>${project.build.directory}/failsafe-reports/wine-summary.xml</summaryFile>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
