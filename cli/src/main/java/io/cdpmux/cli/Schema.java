@@ -41,14 +41,15 @@ final class Schema {
 
     private static final List<Setting<?>> ROWS = new ArrayList<>();
 
-    static final Setting<ListenAddress> ADDRESS = add(new Setting<>(
-            LISTENER,
-            "address",
-            "--listen",
-            TEXT,
-            "ADDRESS",
-            Parsers::address,
-            "Where clients connect: ws://HOST:PORT, unix:PATH, pipe:NAME. Default: cdp.sock in the runtime folder, or on Windows pipe:cdpmux-USER."));
+    static final Setting<ListenAddress> ADDRESS = add(
+            new Setting<>(
+                    LISTENER,
+                    "address",
+                    "--listen",
+                    TEXT,
+                    "ADDRESS",
+                    Parsers::address,
+                    "Where clients connect: ws://HOST:PORT, unix:PATH, pipe:NAME. Default: cdp.sock in the runtime folder, or on Windows pipe:cdpmux-USER."));
     static final Setting<String> LISTENER_NAME =
             row(LISTENER, "name", null, TEXT, "NAME", Parsers::name, "The identity that owns the listener's tabs.");
     static final Setting<Scope> SCOPE = row(

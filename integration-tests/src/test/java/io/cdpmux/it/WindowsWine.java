@@ -71,7 +71,7 @@ class WindowsWine {
         assertThat(big.equals("abcdefg".repeat(times))).isTrue();
     }
 
-    /** No larger, because under Wine the JDK's long gathering writes to a TCP socket are unreliable. */
+    /** No larger, because under Wine a command of 60 MiB gets the upstream connection reset. */
     @Test
     void aCommandLargerThanThePipesBufferArrivesIntact() throws IOException {
         Session tab = pipe.connect().root().open("data:text/html,echo");
