@@ -33,7 +33,10 @@ final class Judge {
         if (!byScope.visible()) {
             return byScope;
         }
-        String rule = objection(target, viewer.policy().urls(), owner.equals(viewer.asOwner()));
+        UrlRules rules = root.anyScheme
+                ? viewer.policy().urls().withAnyScheme()
+                : viewer.policy().urls();
+        String rule = objection(target, rules, owner.equals(viewer.asOwner()));
         return rule == null ? byScope : Verdict.hidden(rule);
     }
 

@@ -33,6 +33,9 @@ public final class Target {
     /** A frame or worker that is no part of its page's present document, as in the back/forward cache. */
     boolean dormant;
 
+    /** Set on a root that a host chose to expose. */
+    boolean anyScheme;
+
     boolean removed;
 
     Target(String upstream, long serial, TargetInfo info) {
@@ -87,6 +90,11 @@ public final class Target {
 
     public long lastUsed() {
         return root().lastUsed;
+    }
+
+    /** Must come before the target is admitted. */
+    public void allowAnyScheme() {
+        anyScheme = true;
     }
 
     public boolean isRemoved() {

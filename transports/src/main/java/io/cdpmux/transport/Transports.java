@@ -66,9 +66,15 @@ public final class Transports implements AutoCloseable {
     }
 
     /** Makes a dialer, which the caller closes before it closes this. */
-    public Dialer dialer(UpstreamSource source, LaunchOptions options) {
+    public Dialer dialer(UpstreamSource source, LaunchOptions options) throws IOException {
+        if (source instanceof UpstreamSource.Views views) {
+            return new HostDialer(this, views.address());
+        }
         if (source instanceof UpstreamSource.WebSocket webSocket) {
-            return WebSocketDialer.toEndpoint(loops, webSocket.uri(), webSocket.credentials());
+            Dialer dialer = WebSocketDialer.toEndpoint(loops, webSocket.uri(), webSocket.credentials());
+            return String.valueOf(webSocket.uri().getPath()).contains("/devtools/page/")
+                    ? new PageDialer(loop(), dialer)
+                    : dialer;
         }
         if (source instanceof UpstreamSource.Http http) {
             return WebSocketDialer.toPort(loops, http.uri(), http.credentials());

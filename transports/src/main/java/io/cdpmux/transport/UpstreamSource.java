@@ -39,6 +39,14 @@ public sealed interface UpstreamSource {
         }
     }
 
+    /** A private socket, to which a host connects to expose its views. */
+    record Views(ListenAddress address) implements UpstreamSource {
+        @Override
+        public String toString() {
+            return "views:" + address;
+        }
+    }
+
     /** A browser that cdpmux starts, on a temporary profile unless it names one to keep. */
     record Launch(@Nullable Path profile) implements UpstreamSource {
         public Launch() {
@@ -84,6 +92,17 @@ public sealed interface UpstreamSource {
         if (lower.startsWith("profile:")) {
             return new Profile(folder(text, base));
         }
+        if (lower.startsWith("views:")) {
+            if (!lower.startsWith("views:unix:") && !lower.startsWith("views:pipe:")) {
+                throw new IllegalArgumentException(
+                        "a host connects through views:unix:PATH or views:pipe:NAME; write one of those");
+            }
+            ListenAddress address = ListenAddress.parse(text.substring("views:".length()));
+            return new Views(
+                    address instanceof ListenAddress.Unix unix
+                            ? new ListenAddress.Unix(base.resolve(unix.path()))
+                            : address);
+        }
         if (lower.startsWith("ws://") || lower.startsWith("wss://")) {
             return new WebSocket(url(text));
         }
@@ -93,7 +112,7 @@ public sealed interface UpstreamSource {
         String kind = lower.replaceFirst("(?s)^([a-z0-9.+-]{0,40}:?).*", "$1");
         throw new IllegalArgumentException(
                 "'" + kind + (kind.length() < text.length() ? "..." : "")
-                        + "' is not an upstream; write launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or ws(s)://HOST:PORT/devtools/browser/ID");
+                        + "' is not an upstream; write launch, launch:DIR, profile:DIR, views:unix:PATH, http(s)://HOST:PORT or ws(s)://HOST:PORT/devtools/browser/ID");
     }
 
     private static Path folder(String text, Path base) {

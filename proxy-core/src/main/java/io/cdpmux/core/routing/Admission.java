@@ -255,6 +255,9 @@ final class Admission {
         if (root.kind() == Kind.PAGE) {
             link.watcher.watch(root);
         }
+        if (link.isCurated()) {
+            root.allowAnyScheme();
+        }
         link.hub.quota.used(root);
         link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
         link.owners.note(root);
@@ -265,7 +268,7 @@ final class Admission {
         if (known != null) {
             return known;
         }
-        Owner recalled = link.owners.recall(root);
+        Owner recalled = link.namedOwner(root) != null ? link.namedOwner(root) : link.owners.recall(root);
         if (recalled != null) {
             return recalled;
         }

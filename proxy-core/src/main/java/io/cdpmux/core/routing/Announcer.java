@@ -1,6 +1,7 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.Json;
+import io.cdpmux.core.message.TargetFilter;
 import io.cdpmux.table.Target;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

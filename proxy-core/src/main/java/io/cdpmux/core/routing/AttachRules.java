@@ -5,6 +5,7 @@ import io.cdpmux.core.message.Json;
 import io.cdpmux.core.message.Params;
 import io.cdpmux.core.message.Reply;
 import io.cdpmux.core.message.SessionId;
+import io.cdpmux.core.message.TargetFilter;
 import io.cdpmux.table.Target;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,14 +1,20 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.link.Connection;
+import io.cdpmux.core.link.Curated;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.SessionId;
+import io.cdpmux.table.Owner;
+import io.cdpmux.table.Policy;
+import io.cdpmux.table.Target;
+import io.cdpmux.table.url.UrlRules;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One connection to an upstream, with all that ends with it: real sessions, calls in flight, and the control session.
@@ -63,6 +69,23 @@ final class Link {
         return hub.listeners.values().stream()
                 .filter(listener -> listener.policy().uses(name()))
                 .toList();
+    }
+
+    /** Whether a host chose its targets, out of a browser that holds more. */
+    boolean isCurated() {
+        return connection instanceof Curated;
+    }
+
+    /** The owner that the upstream names for a target, if it names one. */
+    @Nullable
+    Owner namedOwner(Target target) {
+        String listener = connection instanceof Curated curated ? curated.listenerOf(target.id()) : null;
+        return listener == null ? null : new Owner.Listener(listener);
+    }
+
+    /** A listener's URL rules for what this upstream's tabs show. */
+    UrlRules rulesOf(Policy policy) {
+        return isCurated() ? policy.urls().withAnyScheme() : policy.urls();
     }
 
     boolean isClosed() {

@@ -3,6 +3,7 @@ package io.cdpmux.core.routing;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.core.message.Reply;
+import io.cdpmux.core.message.TargetFilter;
 import io.cdpmux.table.ContextId;
 import io.cdpmux.table.Contexts;
 import io.cdpmux.table.Target;

@@ -142,7 +142,7 @@ final class NavigationGuard {
 
     private boolean anyObjects(Url url) {
         return link.listeners().stream()
-                .anyMatch(listener -> listener.policy().urls().objection(url) != null);
+                .anyMatch(listener -> link.rulesOf(listener.policy()).objection(url) != null);
     }
 
     /** The rule by which the tab's owner may not load this. Null for a public tab. */
@@ -152,7 +152,7 @@ final class NavigationGuard {
         if (listener == null) {
             return null;
         }
-        UrlRules rules = listener.policy().urls();
+        UrlRules rules = link.rulesOf(listener.policy());
         return isMainFrame(holder, frame)
                         || (url.scheme().startsWith("http") && url.wrappers().isEmpty())
                 ? rules.objection(url)

@@ -65,7 +65,8 @@ final class NavigationRules {
     }
 
     private static Reply visibleHistory(Request request, Reply history) {
-        UrlRules rules = rules(request);
+        UrlRules rules =
+                request.session.link().rulesOf(request.client().viewer().policy());
         ObjectNode result = Json.object().put("currentIndex", 0);
         ArrayNode kept = result.putArray("entries");
         int current = history.body().path("currentIndex").asInt(0);

@@ -45,7 +45,7 @@ final class OwnTabs {
         Consumer<@Nullable TargetId> claim = link.admission.expect(owner);
         link.root.call("Target.createTarget", params, reply -> {
             String id = Json.text(reply.result(), "targetId");
-            if (id == null && params.has("newWindow")) {
+            if (id == null && params.has("newWindow") && !link.isCurated()) {
                 // Not every upstream has windows.
                 claim.accept(null);
                 create(link, owner, params.deepCopy().without("newWindow"), taker, noted);

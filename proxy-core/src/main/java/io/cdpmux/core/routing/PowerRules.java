@@ -10,7 +10,9 @@ final class PowerRules {
 
     /** Whether no listener on this link has a scope or a URL pattern to uphold. */
     static boolean isOpen(Link link) {
-        return link.listeners().stream().allMatch(listener -> listener.policy().isOpen());
+        return !link.isCurated()
+                && link.listeners().stream()
+                        .allMatch(listener -> listener.policy().isOpen());
     }
 
     /** Whether this request may act on tabs that are not the client's. */

@@ -95,7 +95,9 @@ final class TabRules {
                     slot.filled();
                     client.hub.memory.whenSaved(() -> client.gate.afterRestoring(() -> request.reply(reply)));
                 });
-            } else if (Json.flag(params, "newWindow") && !request.params().optionalBool("newWindow")) {
+            } else if (!leg.link.isCurated()
+                    && Json.flag(params, "newWindow")
+                    && !request.params().optionalBool("newWindow")) {
                 // Not every upstream has windows.
                 create(request, leg, params.deepCopy().without("newWindow"), slot, noted);
             } else {

@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
 public record UrlRules(List<UrlPattern> hide, List<UrlPattern> only, Set<String> extraSchemes) {
     public static final UrlRules DEFAULT = new UrlRules(List.of(), List.of(), Set.of());
 
+    private static final String ANY = "*";
     private static final Set<String> SCHEMES = Set.of("http", "https", "data", "blob");
+
+    public UrlRules withAnyScheme() {
+        return new UrlRules(hide, only, Set.of(ANY));
+    }
 
     /** All rules: a hide pattern, then the scheme, then the only patterns. A blank page passes them all. */
     public @Nullable String objection(Url url) {
@@ -53,6 +58,6 @@ public record UrlRules(List<UrlPattern> hide, List<UrlPattern> only, Set<String>
     }
 
     private boolean allows(String scheme) {
-        return SCHEMES.contains(scheme) || extraSchemes.contains(scheme);
+        return SCHEMES.contains(scheme) || extraSchemes.contains(scheme) || extraSchemes.contains(ANY);
     }
 }

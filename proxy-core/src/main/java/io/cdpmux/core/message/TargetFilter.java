@@ -1,7 +1,5 @@
-package io.cdpmux.core.routing;
+package io.cdpmux.core.message;
 
-import io.cdpmux.core.message.CdpError;
-import io.cdpmux.core.message.Params;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,13 +9,13 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** A {@code Target.TargetFilter}: the first entry that matches a type decides, and no match excludes it. */
-record TargetFilter(List<Entry> entries) {
-    record Entry(@Nullable String type, boolean exclude) {}
+public record TargetFilter(List<Entry> entries) {
+    public record Entry(@Nullable String type, boolean exclude) {}
 
-    static final TargetFilter DEFAULT =
+    public static final TargetFilter DEFAULT =
             new TargetFilter(List.of(new Entry("browser", true), new Entry("tab", true), new Entry(null, false)));
 
-    static TargetFilter read(Params params, TargetFilter otherwise) {
+    public static TargetFilter read(Params params, TargetFilter otherwise) {
         if (!params.has("filter")) {
             return otherwise;
         }
@@ -34,7 +32,7 @@ record TargetFilter(List<Entry> entries) {
         return new TargetFilter(List.copyOf(entries.values()));
     }
 
-    boolean matches(String type) {
+    public boolean matches(String type) {
         for (Entry entry : entries) {
             if (entry.type == null || entry.type.equals(type)) {
                 return !entry.exclude;
