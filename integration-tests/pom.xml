@@ -73,6 +73,18 @@
               <skip>${skipITs}</skip>
             </configuration>
           </execution>
+          <execution>
+            <id>check-javascript-types</id>
+            <phase>pre-integration-test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>npm</executable>
+              <commandlineArgs>run --silent types</commandlineArgs>
+              <skip>${skipITs}</skip>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>

@@ -55,9 +55,8 @@ final class CallCommand implements Callable<Integer> {
             throw Failure.usage("--target is empty; give the start of an id from Target.getTargets");
         }
         JsonNode parsed = parsedParams();
-        String address = connect != null
-                ? connect
-                : "unix:" + RuntimeFolder.ofThisProcess().create().resolve("cdp.sock");
+        String address =
+                connect != null ? connect : RuntimeFolder.ofThisProcess().defaultAddress();
 
         // Sockets and pipes have no common timeout. The process exits without waiting for this thread.
         FutureTask<JsonNode> exchange = new FutureTask<>(() -> exchange(address, parsed));

@@ -229,7 +229,7 @@ final class Schema {
                     TEXT,
                     "[NAME=]SOURCE",
                     UpstreamSource::parse,
-                    "The browser to share: launch, launch:DIR, profile:DIR, http(s)://HOST:PORT or a ws(s):// URL. Default: launch."));
+                    "The browser to share: launch, launch:DIR, profile:DIR, views:unix:PATH, views:pipe:NAME, http(s)://HOST:PORT or a ws(s):// URL. Default: launch."));
     static final Setting<String> UPSTREAM_NAME =
             row(UPSTREAM, "name", null, TEXT, "NAME", Parsers::name, "What logs call the upstream.");
     static final Setting<List<Certificate>> CA_FILE = add(new Setting<>(

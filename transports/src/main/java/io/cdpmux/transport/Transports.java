@@ -86,7 +86,8 @@ public final class Transports implements AutoCloseable {
         return new LaunchDialer(loop(), new LaunchOptions(options.headed(), kept), this::local);
     }
 
-    private Dialer local(URI endpoint) {
+    /** For a browser on this machine. */
+    public Dialer local(URI endpoint) {
         return WebSocketDialer.toEndpoint(loops, endpoint, Credentials.NONE);
     }
 

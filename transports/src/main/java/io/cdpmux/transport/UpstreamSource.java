@@ -100,7 +100,7 @@ public sealed interface UpstreamSource {
             ListenAddress address = ListenAddress.parse(text.substring("views:".length()));
             return new Views(
                     address instanceof ListenAddress.Unix unix
-                            ? new ListenAddress.Unix(base.resolve(unix.path()))
+                            ? new ListenAddress.Unix(base.resolve(expanded(unix.path(), text)))
                             : address);
         }
         if (lower.startsWith("ws://") || lower.startsWith("wss://")) {
@@ -121,10 +121,14 @@ public sealed interface UpstreamSource {
             throw new IllegalArgumentException(
                     "the upstream's folder is empty or holds a control character; name the browser's --user-data-dir after the colon");
         }
-        if (Path.of(name).startsWith("~")) {
+        return base.resolve(expanded(Path.of(name), text)).toAbsolutePath().normalize();
+    }
+
+    private static Path expanded(Path path, String text) {
+        if (path.startsWith("~")) {
             throw new IllegalArgumentException("~ is not expanded in '" + text + "'; write the folder in full");
         }
-        return base.resolve(name).toAbsolutePath().normalize();
+        return path;
     }
 
     private static URI url(String text) {

@@ -3,6 +3,7 @@ package io.cdpmux.transport;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
@@ -237,7 +238,8 @@ class ChromiumDialTest {
     }
 
     private Dialer dialer(String source, Credentials credentials) {
-        return transports.dialer(UpstreamSource.parse(source).with(credentials), new LaunchOptions(false));
+        return assertDoesNotThrow(
+                () -> transports.dialer(UpstreamSource.parse(source).with(credentials), new LaunchOptions(false)));
     }
 
     /** The error repeats the method's name, so both directions span many TLS records. */

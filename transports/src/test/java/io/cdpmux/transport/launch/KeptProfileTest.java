@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.transport.Transports;
-import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.stream.Recorder;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
@@ -83,7 +82,7 @@ class KeptProfileTest {
         return new LaunchDialer(
                 transports.loop(),
                 new LaunchOptions(false, profile),
-                uri -> transports.dialer(new UpstreamSource.WebSocket(uri), new LaunchOptions(false)),
+                transports::local,
                 new Host(system, environment::get, Host.current().temporaryFolder()),
                 Duration.ofSeconds(60));
     }

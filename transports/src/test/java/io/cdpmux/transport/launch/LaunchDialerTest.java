@@ -8,7 +8,6 @@ import static org.awaitility.Awaitility.await;
 
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.transport.Transports;
-import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.stream.Recorder;
 import io.netty.buffer.Unpooled;
 import java.io.File;
@@ -205,11 +204,7 @@ class LaunchDialerTest {
 
     private LaunchDialer dialer(Host.Os system, Duration limit) {
         dialer = new LaunchDialer(
-                transports.loop(),
-                HEADLESS,
-                uri -> transports.dialer(new UpstreamSource.WebSocket(uri), HEADLESS),
-                new Host(system, environment::get, profiles),
-                limit);
+                transports.loop(), HEADLESS, transports::local, new Host(system, environment::get, profiles), limit);
         return dialer;
     }
 
