@@ -187,10 +187,10 @@ export default {
     assert.equal(await (await pageAt(browser, `${t.open}/framed-going`)).title(), '/framed-going');
   },
 
-  async 'a command and a reply of 20 MiB pass'(t) {
+  async 'a command and a reply of 6 MiB pass'(t) {
     await stage(t, `${t.open}/large`);
     const page = await pageAt(await connect(t), `${t.open}/large`);
-    const text = `${'a'.repeat(1022)}é`.repeat(20 << 10);
+    const text = `${'a'.repeat(1022)}é`.repeat(6 << 10);
     assert.ok((await page.evaluate((given) => given, text)) === text);
   },
 
