@@ -1,0 +1,38 @@
+package io.cdpmux.core.control;
+
+import io.cdpmux.core.routing.Limits;
+import io.cdpmux.core.routing.ListenerSpec;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Sees and steers a router, outside any listener's policy. It may be called on any thread. Results complete on the event
+ * loop, or fail with {@link Rejected}. A target is named by a unique prefix of its id.
+ */
+public interface Operator {
+    CompletableFuture<Status> status();
+
+    /** All targets, or those that a listener shows. */
+    CompletableFuture<List<TargetRow>> targets(@Nullable String listener);
+
+    CompletableFuture<Explanation> explain(String target);
+
+    /** This and the next two complete when the change is saved. */
+    CompletableFuture<Explanation> share(String target, String listener);
+
+    CompletableFuture<Explanation> unshare(String target, String listener);
+
+    CompletableFuture<Explanation> hide(String target);
+
+    CompletableFuture<Status.Client> kick(long client);
+
+    /** A JPEG of the target's tab, in Base64. */
+    CompletableFuture<String> thumbnail(String target);
+
+    /** Gives listeners that exist new rules, which hold for their connected clients. */
+    CompletableFuture<Void> apply(List<ListenerSpec> listeners, Limits limits);
+
+    /** Replaces the tap; null removes it. */
+    void tap(@Nullable Tap tap);
+}

@@ -1,0 +1,25 @@
+package io.cdpmux.core.control;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A page, frame or worker as an operator sees it.
+ *
+ * @param parent the page or frame that holds it
+ * @param owner {@code public}, {@code listener}, {@code client}, {@code nobody}, or {@code pending} before its verdict
+ * @param listener the owning listener, or that of the owning client
+ * @param seenBy the listeners that show it to some client
+ */
+public record TargetRow(
+        String id,
+        String type,
+        @Nullable String parent,
+        String upstream,
+        String title,
+        String url,
+        String owner,
+        @Nullable String listener,
+        List<String> sharedWith,
+        boolean hidden,
+        List<String> seenBy) {}
