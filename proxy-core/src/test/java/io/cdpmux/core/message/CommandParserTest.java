@@ -52,7 +52,7 @@ class CommandParserTest {
             {"id":1}                                       | -32600 | 1
             {"id":1,"method":7}                            | -32600 | 1
             {"id":1,"method":"A.b","sessionId":7}          | -32600 | 1
-            {"id":1,"method":"A.b","params":[]}            | -32600 | 1
+            {"id":1,"method":"A.b","params":7}             | -32600 | 1
             {"id":1,"method":"A.b","params":"{}"}          | -32600 | 1
             {"id":1,"method":"A.b","other":{"id":2}}       | -32600 | 1
             {"id":1,"Method":"A.b"}                        | -32600 | 1
