@@ -2,6 +2,10 @@ package io.cdpmux.cli;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.cdpmux.cli.admin.AdminRoutes;
+import io.cdpmux.cli.admin.Instance;
+import io.cdpmux.cli.admin.Instance.Door;
+import io.cdpmux.core.control.Rejected;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.routing.Router;
 import io.cdpmux.core.routing.UpstreamSpec;
@@ -19,7 +23,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import org.slf4j.LoggerFactory;
 
 /** Wires listeners, the router and dialers together from {@link Settings}, and takes them apart in reverse order. */
@@ -27,7 +31,13 @@ final class Daemon implements AutoCloseable {
     private static final int STOP_SECONDS = 5;
 
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
-    private final Map<Settings.Listener, OpenPort> ports = new HashMap<>();
+    private final Map<String, Door> doors = new HashMap<>();
+    private final Reloader.Source source;
+
+    /** {@code source} is read at each reload. */
+    Daemon(Reloader.Source source) {
+        this.source = source;
+    }
 
     /** Returns once every listener accepts. Close the daemon also if this fails. */
     void start(Settings settings) throws Failure {
@@ -69,21 +79,44 @@ final class Daemon implements AutoCloseable {
                 PortAccess access = listener.port().access(StateFolder.ofThisProcess(), settings.instance(), name);
                 WebSocketListener port =
                         keep(transports.listen(address, access, router.endpoint(name), sources(settings, listener)));
-                ports.put(listener, new OpenPort(port.address(), access.token()));
+                doors.put(name, Doors.ofPort(port.address(), access.token()));
                 continue;
             }
             keep(transports.listen(
                     listener.address(),
                     listener.access(),
                     client -> router.accept(listener.spec().name(), client)));
+            doors.put(listener.spec().name(), Doors.ofSocket(listener.address()));
         }
         // Last, so that an unusable address launches no browser.
         router.start();
+        openAdmin(settings, transports, router);
     }
 
-    /** What became of a {@code ws://} listener; empty for any other. */
-    Optional<OpenPort> port(Settings.Listener listener) {
-        return Optional.ofNullable(ports.get(listener));
+    private void openAdmin(Settings settings, Transports transports, Router router) {
+        Reloader reloader = new Reloader(source, settings, router.operator());
+        Hangup.on(() -> {
+            try {
+                reloader.reload();
+            } catch (Rejected logged) {
+                // Nobody waits for the answer to a signal.
+            }
+        });
+        Instance instance = new RunningInstance(settings.instance(), router.operator(), transports, doors, reloader);
+        try {
+            keep(transports.serve(
+                    RuntimeFolder.ofThisProcess().adminSocket(settings.instance()), new AdminRoutes(instance)));
+        } catch (IOException | Failure e) {
+            // Clients do not need it, and several daemons may share an instance.
+            LoggerFactory.getLogger(Daemon.class)
+                    .warn(
+                            "this daemon has no admin socket ({}); if another runs, give each its own --instance",
+                            TerminalText.oneLine(String.valueOf(e.getMessage())));
+        }
+    }
+
+    Door door(Settings.Listener listener) {
+        return Objects.requireNonNull(doors.get(listener.spec().name()));
     }
 
     private static List<UpstreamSource> sources(Settings settings, Settings.Listener listener) {

@@ -36,6 +36,10 @@ record RuntimeFolder(Map<String, String> environment, Path temp, boolean windows
                 : "unix:" + create().resolve("cdp.sock");
     }
 
+    Path adminSocket(String instance) throws Failure {
+        return create().resolve(instance + ".admin.sock");
+    }
+
     /** Makes the folder if it is missing. */
     Path create() throws Failure {
         Path xdg = Path.of(environment.getOrDefault("XDG_RUNTIME_DIR", ""));

@@ -1,6 +1,5 @@
 package io.cdpmux.cli;
 
-import io.cdpmux.transport.ListenAddress;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import picocli.CommandLine.Command;
@@ -32,27 +31,16 @@ final class ServeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws Failure {
-        Settings settings = new ServeFlags(command.commandLine().getParseResult())
-                .toSettings(
-                        RuntimeFolder.ofThisProcess(),
-                        ConfigFolder.ofThisProcess().file());
+        ServeFlags flags = new ServeFlags(command.commandLine().getParseResult());
+        Reloader.Source source = () -> flags.toSettings(
+                RuntimeFolder.ofThisProcess(), ConfigFolder.ofThisProcess().file());
+        Settings settings = source.read();
         CompletableFuture<Void> stop = termination.catchSignals();
-        try (Daemon daemon = new Daemon()) {
+        try (Daemon daemon = new Daemon(source)) {
             daemon.start(settings);
-            settings.listeners()
-                    .forEach(listener -> daemon.port(listener)
-                            .ifPresentOrElse(OpenPort::announce, () -> announce(listener.address())));
+            settings.listeners().forEach(listener -> Doors.announce(daemon.door(listener)));
             stop.join();
         }
         return ExitCode.OK;
-    }
-
-    private static void announce(ListenAddress given) {
-        // The line must work from any folder.
-        ListenAddress address = given instanceof ListenAddress.Unix unix
-                ? new ListenAddress.Unix(unix.path().toAbsolutePath())
-                : given;
-        System.out.println("Listening on " + address);
-        System.out.println("  dev-browser --connect " + TerminalText.shellWord(address.toString()));
     }
 }

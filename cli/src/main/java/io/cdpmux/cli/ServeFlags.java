@@ -21,6 +21,9 @@ final class ServeFlags {
 
     private final ParseResult parsed;
 
+/** Stays set, so that a reload does not take a missing file for one without rules. */
+private boolean usesDefaultFile;
+
     ServeFlags(ParseResult parsed) {
         this.parsed = parsed;
     }
@@ -86,9 +89,8 @@ final class ServeFlags {
         }
         boolean wanted = texts(Schema.ADDRESS).isEmpty() && texts(Schema.SOURCE).isEmpty();
         // A broken link counts, since starting without the rules it led to would expose tabs.
-        return wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS)
-                ? ConfigFile.read(defaultFile)
-                : Contents.none();
+        usesDefaultFile |= wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS);
+return usesDefaultFile ? ConfigFile.read(defaultFile) : Contents.none();
     }
 
     /** The file's tables, unless they leave a flag with nothing to apply to. */

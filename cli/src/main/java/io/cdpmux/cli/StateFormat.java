@@ -2,6 +2,7 @@ package io.cdpmux.cli;
 
 import io.cdpmux.core.message.Json;
 import io.cdpmux.core.state.Memo;
+import io.cdpmux.table.Handover;
 import io.cdpmux.table.Owner;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -41,9 +42,12 @@ final class StateFormat {
         Memo.Origin origin =
                 new Memo.Origin(text(json, "upstream"), text(json, "browser"), Instant.parse(text(json, "seen")));
         String listener = Json.text(json, "listener");
-        Owner owner = listener == null ? Owner.NOBODY : new Owner.Listener(listener);
+        Owner owner =
+                listener != null ? new Owner.Listener(listener) : Json.flag(json, "public") ? Owner.HOST : Owner.NOBODY;
+        Handover handover =
+                new Handover(json.has("sharedWith") ? texts(json, "sharedWith") : Set.of(), Json.flag(json, "hidden"));
         return switch (text(json, "kind")) {
-            case "tab" -> new Memo.Tab(id, origin, owner, text(json, "page"), Json.text(json, "url"));
+            case "tab" -> new Memo.Tab(id, origin, owner, text(json, "page"), Json.text(json, "url"), handover);
             case "context" -> new Memo.Context(id, origin, owner);
             case "creation" -> new Memo.Creation(id, origin, texts(json, "publicPages"));
             case "loss" -> new Memo.Loss(id, origin, texts(json, "dialled"));
@@ -69,11 +73,17 @@ final class StateFormat {
 
     static void put(ObjectNode file, Memo memo) {
         ObjectNode json = file.withObjectProperty("entries").withObjectProperty(memo.id());
-        json.remove(List.of("listener", "url"));
+        json.remove(List.of("listener", "public", "url", "sharedWith", "hidden"));
         if (memo instanceof Memo.Tab tab) {
             owned(json.put("kind", "tab").put("page", tab.page()), tab.owner());
             if (tab.url() != null) {
                 json.put("url", tab.url());
+            }
+            tab.handover()
+                    .sharedWith()
+                    .forEach(name -> json.withArrayProperty("sharedWith").add(name));
+            if (tab.handover().hidden()) {
+                json.put("hidden", true);
             }
         } else if (memo instanceof Memo.Context context) {
             owned(json.put("kind", "context"), context.owner());
@@ -91,6 +101,8 @@ final class StateFormat {
     private static void owned(ObjectNode json, Owner owner) {
         if (owner instanceof Owner.Listener named) {
             json.put("listener", named.listener());
+        } else if (owner.equals(Owner.HOST)) {
+            json.put("public", true);
         }
     }
 }

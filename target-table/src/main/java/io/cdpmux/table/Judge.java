@@ -18,6 +18,9 @@ final class Judge {
         if (owner == null) {
             return Verdict.hidden("no verdict yet");
         }
+        if (root.handover.hidden()) {
+            return Verdict.hidden("hidden by the operator");
+        }
         for (Target step = target; step != null; step = step.parent) {
             if (step.browserUi) {
                 return Verdict.hidden("the browser's own UI");
@@ -31,7 +34,11 @@ final class Judge {
         }
         Verdict byScope = root.kind() == Kind.WORKER ? workerScope(root, owner, viewer, all) : scope(owner, viewer);
         if (!byScope.visible()) {
-            return byScope;
+            if (viewer.policy().scope() == Scope.CONNECTION
+                    || !root.handover.sharedWith().contains(viewer.listener())) {
+                return byScope;
+            }
+            byScope = Verdict.shown("shared by the operator");
         }
         UrlRules rules = root.anyScheme
                 ? viewer.policy().urls().withAnyScheme()

@@ -36,6 +36,9 @@ public final class Target {
     /** Set on a root that a host chose to expose. */
     boolean anyScheme;
 
+    /** Counts on a root. */
+    Handover handover = Handover.NONE;
+
     boolean removed;
 
     Target(String upstream, long serial, TargetInfo info) {
@@ -116,6 +119,10 @@ public final class Target {
     /** The family's owner, or null while it has no verdict. */
     public @Nullable Owner owner() {
         return root().owner;
+    }
+
+    public Handover handover() {
+        return root().handover;
     }
 
     /** The page that a tab shows now, if it has one; for any other root, itself. */

@@ -47,12 +47,18 @@ public final class TargetTable {
     public View open(Viewer viewer, View.Changes changes) {
         View view = new View(this, viewer, changes);
         views.add(view);
+        judgeAgain(view, viewer);
+        return view;
+    }
+
+    /** Gives a view a new policy. */
+    public void judgeAgain(View view, Viewer viewer) {
+        view.viewer = viewer;
         for (Target target : targets.values()) {
             if (target.parent == null) {
                 view.reconcile(family(target));
             }
         }
-        return view;
     }
 
     public void close(View view) {
@@ -114,6 +120,7 @@ public final class TargetTable {
         parent.children.add(child);
         if (parent.parent == null && parent.owner == null) {
             parent.owner = child.owner;
+            parent.handover = child.handover;
         }
         child.owner = null;
         reconcile(parent);
@@ -133,6 +140,11 @@ public final class TargetTable {
             page.inherited = urlsOf(opener);
             root.browserUi |= opener.root().browserUi;
         }
+        reconcile(root);
+    }
+
+    public void handOver(Target root, Handover handover) {
+        root.handover = handover;
         reconcile(root);
     }
 

@@ -30,9 +30,10 @@ public final class View {
     }
 
     private final TargetTable table;
-    private final Viewer viewer;
+
     private final Changes changes;
     private final Set<Target> shown = new LinkedHashSet<>();
+    Viewer viewer;
 
     View(TargetTable table, Viewer viewer, Changes changes) {
         this.table = table;

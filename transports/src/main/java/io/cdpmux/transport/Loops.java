@@ -19,6 +19,7 @@ final class Loops {
     private final EventLoop main;
     private final Map<Channel, ChannelConnection> open = new ConcurrentHashMap<>();
     private volatile @Nullable EventLoop junixsocket;
+    private volatile @Nullable EventLoop side;
 
     Loops(Platform platform) {
         this.platform = platform;
@@ -46,6 +47,19 @@ final class Loops {
         return unix;
     }
 
+    /** The loop for operators' HTTP, which must answer while the router is busy and never hold it up. */
+    synchronized EventLoop side(boolean unixSocket) {
+        if (unixSocket && platform == Platform.JUNIXSOCKET) {
+            return unix();
+        }
+        EventLoop loop = side;
+        if (loop == null) {
+            loop = newLoop("cdpmux-admin", platform.ioHandler());
+            side = loop;
+        }
+        return loop;
+    }
+
     /** Makes a connection of the channel. Called on the channel's own loop. */
     ChannelConnection attach(Channel channel, String peer, Function<Outbox, Framing> framing) {
         ChannelConnection connection = ChannelConnection.attach(channel, main, peer, framing);
@@ -64,6 +78,10 @@ final class Loops {
                 .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
         for (Channel channel : open.keySet()) {
             channel.closeFuture().awaitUninterruptibly(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+        EventLoop http = side;
+        if (http != null) {
+            stop(http, 0);
         }
         EventLoop unix = junixsocket;
         if (unix != null) {

@@ -3,6 +3,7 @@ package io.cdpmux.transport;
 import io.cdpmux.core.control.Endpoint;
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.link.Dialer;
+import io.cdpmux.transport.http.Exchange;
 import io.cdpmux.transport.launch.LaunchDialer;
 import io.cdpmux.transport.launch.LaunchOptions;
 import io.cdpmux.transport.launch.ProfileDialer;
@@ -11,6 +12,7 @@ import io.cdpmux.transport.port.Port;
 import io.cdpmux.transport.port.PortAccess;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
@@ -61,6 +63,21 @@ public final class Transports implements AutoCloseable {
             throws IOException {
         WebSocketListener listener = WebSocketListener.open(
                 loops, address, new Port(access, endpoint, new ProtocolDescriptor(loops, sources)));
+        listeners.add(listener);
+        return listener;
+    }
+
+    /** Serves HTTP on a private unix socket. The routes run on a thread apart from the router's. */
+    public Listening serve(Path socket, Consumer<Exchange> routes) throws IOException {
+        Listening listener = UnixListener.bind(
+                loops, socket, SocketAccess.PRIVATE, HttpListener.bootstrap(loops.side(true), routes));
+        listeners.add(listener);
+        return listener;
+    }
+
+    /** Serves HTTP on a TCP port. The routes run on a thread apart from the router's. */
+    public HttpListener serve(InetSocketAddress address, Consumer<Exchange> routes) throws IOException {
+        HttpListener listener = HttpListener.open(loops, address, routes);
         listeners.add(listener);
         return listener;
     }

@@ -53,6 +53,11 @@ final class UnixListener implements Listening {
                         }
                     }
                 });
+        return bind(loops, path, access, bootstrap);
+    }
+
+    static UnixListener bind(Loops loops, Path path, SocketAccess access, ServerBootstrap bootstrap)
+            throws IOException {
         CompletableFuture<Channel> server = new CompletableFuture<>();
         try {
             SocketFile file = SocketFile.create(

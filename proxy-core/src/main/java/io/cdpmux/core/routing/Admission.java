@@ -41,6 +41,7 @@ final class Admission {
         final @Nullable Target opener;
         final Latch awaited = new Latch();
 
+        boolean newerThanLink;
         boolean linking;
         boolean barrierSent;
         boolean barrierPassed;
@@ -96,6 +97,7 @@ final class Admission {
         if (!target.kind().needsParent()) {
             Candidate candidate =
                     new Candidate(target, lastCreation, info.opener() == null ? null : find(info.opener()));
+            candidate.newerThanLink = link.owners.isListed();
             candidates.put(target, candidate);
             Memo.Tab opener = info.opener() == null ? null : link.hub.memory.tab(info.opener());
             if (opener != null && info.opener() != null) {
@@ -208,7 +210,7 @@ final class Admission {
     private void admitReady() {
         for (Candidate candidate : List.copyOf(candidates.values())) {
             if (candidate.target.parent() == null && candidate.target.owner() == null && isReady(candidate)) {
-                admit(candidate.target);
+                admit(candidate);
             }
         }
         List<Candidate> done = candidates.values().stream()
@@ -251,7 +253,8 @@ final class Admission {
         return page.barrierPassed;
     }
 
-    private void admit(Target root) {
+    private void admit(Candidate candidate) {
+        Target root = candidate.target;
         if (root.kind() == Kind.PAGE) {
             link.watcher.watch(root);
         }
@@ -259,7 +262,12 @@ final class Admission {
             root.allowAnyScheme();
         }
         link.hub.quota.used(root);
-        link.hub.table.admit(root, ownerOf(root, 0), openerOf(root));
+        Target opener = openerOf(root);
+        // A popup that is older than the link may also be older than its opener's hand-over.
+        boolean inherits = opener != null && opener.owner() != null && candidate.newerThanLink;
+        link.hub.table.handOver(
+                root, inherits && opener != null ? opener.handover() : link.owners.recallHandover(root));
+        link.hub.table.admit(root, ownerOf(root, 0), opener);
         link.owners.note(root);
     }
 

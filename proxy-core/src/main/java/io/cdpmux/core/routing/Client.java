@@ -8,7 +8,9 @@ import io.cdpmux.table.TargetId;
 import io.cdpmux.table.View;
 import io.cdpmux.table.Viewer;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -24,7 +26,8 @@ final class Client implements View.Changes {
 
     final Hub hub;
     final long number;
-    final ListenerSpec listener;
+    final long since = System.nanoTime();
+    final Tally tally;
     final Connection connection;
     final Inbox inbox = new Inbox(this);
     final Outbox outbox = new Outbox(this);
@@ -42,6 +45,12 @@ final class Client implements View.Changes {
     /** Takes the commands that name no session: the root, or the session on {@link #page}. */
     Session front;
 
+    /** Changes at a reload. */
+    ListenerSpec listener;
+
+    /** The browser-wide methods whose effect lasts, and which this client has in force. */
+    final Set<String> powers = new HashSet<>(0);
+
     private @Nullable StarterPage starter;
 
     /** Its share of the {@link Budget}, when last noted. */
@@ -56,6 +65,7 @@ final class Client implements View.Changes {
         this.hub = hub;
         this.number = hub.nextClientNumber();
         this.listener = listener;
+        this.tally = hub.tally(listener.name());
         this.connection = connection;
         this.page = page;
         this.root = new BrowserSession(this, null, null);

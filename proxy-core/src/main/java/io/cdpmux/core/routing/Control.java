@@ -62,7 +62,7 @@ final class Control {
     private void discover() {
         Join join = new Join();
         starting = join;
-        link.guard.arm();
+        link.guard.arm(() -> {});
         link.root.call("Target.getBrowserContexts", Json.object(), this::contextsListed);
         link.root.call("Target.setDiscoverTargets", everything().put("discover", true), reply -> {
             starting = null;

@@ -33,6 +33,7 @@ final class Dispatcher {
             return false;
         }
         Request request = new Request(session, command);
+        client.hub.taps.command(request, bytes, index, length);
         try {
             int most = client.hub.limits.calls();
             if (client.requests > most) {

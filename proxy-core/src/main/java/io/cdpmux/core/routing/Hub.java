@@ -1,6 +1,8 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.control.Observer;
 import io.cdpmux.core.state.StateStore;
+import io.cdpmux.table.Scope;
 import io.cdpmux.table.TargetId;
 import io.cdpmux.table.TargetTable;
 import io.netty.util.concurrent.EventExecutor;
@@ -27,7 +29,7 @@ final class Hub {
     static final Duration FIRST_WAIT = Duration.ofSeconds(30);
 
     final EventExecutor loop;
-    final Limits limits;
+
     final Flusher flusher;
     final Memory memory;
     final Budget budget = new Budget(this);
@@ -49,7 +51,12 @@ final class Hub {
 
     final Latch firstDials = new Latch();
     final Latch firstBrowser = new Latch();
+    final RefusalLog refusals = new RefusalLog(this);
+    final Taps taps = new Taps();
+    Observer observer = Observer.NONE;
+    Limits limits;
     boolean stopping;
+    private final Map<String, Tally> tallies = new HashMap<>();
     private long clientNumbers;
 
     Hub(EventExecutor loop, List<ListenerSpec> listeners, Limits limits, StateStore store) {
@@ -58,6 +65,32 @@ final class Hub {
         this.flusher = new Flusher(loop);
         listeners.forEach(listener -> this.listeners.put(listener.name(), listener));
         this.memory = new Memory(this, store);
+    }
+
+    Tally tally(String listener) {
+        return tallies.computeIfAbsent(listener, name -> new Tally());
+    }
+
+    List<Client> clientsOf(String listener) {
+        return clients.stream()
+                .filter(client -> client.listener.name().equals(listener))
+                .toList();
+    }
+
+    /** Gives a starter page to the listeners that now want one, and to no others. */
+    void renewStarters() {
+        for (ListenerSpec listener : listeners.values()) {
+            StarterPage starter = starters.get(listener.name());
+            boolean wanted = listener.tabs().starter() && listener.policy().scope() != Scope.CONNECTION;
+            if (starter != null && !starter.serves(listener)) {
+                starters.remove(listener.name());
+                starter.close();
+            }
+            if (wanted) {
+                starters.computeIfAbsent(listener.name(), name -> new StarterPage(this, listener, null))
+                        .check();
+            }
+        }
     }
 
     long nextClientNumber() {

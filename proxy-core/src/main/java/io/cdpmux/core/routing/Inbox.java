@@ -87,6 +87,8 @@ final class Inbox implements Receiver {
         if (bytes.forEachByte(index, length, value -> value == ' ' || value == '\t' || value == '\r') < 0) {
             return;
         }
+        client.tally.messagesIn++;
+        client.tally.bytesIn += length;
         if (holds > 0 || !held.isEmpty() || !dispatch(bytes, index, length)) {
             heldBytes += length;
             held.add(Assembler.keep(bytes, index, length));

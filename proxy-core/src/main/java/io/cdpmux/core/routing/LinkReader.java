@@ -88,6 +88,7 @@ final class LinkReader implements Receiver {
         int body = Envelope.afterId(start, 0, size);
         outbox.stream(head, 0, head.readableBytes(), false);
         outbox.stream(start, body, size - body, false);
+        link.hub.taps.reply(request, start, body, -1);
         streamingTo = outbox;
         return true;
     }

@@ -31,6 +31,10 @@ final class Memory {
         this.hub = hub;
         this.store = store;
         store.loaded().forEach(this::index);
+        forgetUnwantedUrls();
+    }
+
+    void forgetUnwantedUrls() {
         for (Memo.Tab tab : all(Memo.Tab.class)) {
             if (hub.listeners.containsKey(tab.owner().listener()) && restorer(tab.owner()) == null) {
                 put(tab.withoutUrl());

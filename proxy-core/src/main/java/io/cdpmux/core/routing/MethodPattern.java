@@ -13,7 +13,7 @@ public record MethodPattern(String text) {
         }
     }
 
-    boolean matches(String method) {
+    public boolean matches(String method) {
         return text.endsWith("*")
                 ? method.regionMatches(true, 0, text, 0, text.length() - 1)
                 : text.equalsIgnoreCase(method);

@@ -144,6 +144,12 @@ public final class MethodTable {
         return rule == null ? null : rule.reach();
     }
 
+    /** A name out of a fixed set, whatever the method. */
+    static String domainOf(String method) {
+        String domain = method.substring(0, Math.max(0, method.indexOf('.')));
+        return DOMAINS.containsKey(domain) ? domain : "other";
+    }
+
     /** Whether a method is checked by a rule that was written for it, or for all of its domain. */
     public static boolean hasRule(String method) {
         Rule rule = find(method);

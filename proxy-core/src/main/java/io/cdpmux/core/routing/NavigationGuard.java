@@ -41,13 +41,14 @@ final class NavigationGuard {
             Pattern.compile("https?|data|blob|file|about|devtools|isolated-app|(chrome|edge|brave).*");
 
     private final Link link;
+    private Set<String> armed = Set.of();
 
     NavigationGuard(Link link) {
         this.link = link;
     }
 
     /** Pauses the documents that any listener's patterns might name, and no others. */
-    void arm() {
+    void arm(Runnable done) {
         Set<String> globs = new LinkedHashSet<>();
         for (ListenerSpec listener : link.listeners()) {
             UrlRules rules = listener.policy().urls();
@@ -56,7 +57,13 @@ final class NavigationGuard {
                 globs.add("*");
             }
         }
+        if (globs.equals(armed)) {
+            done.run();
+            return;
+        }
+        armed = globs;
         if (globs.isEmpty()) {
+            link.root.call("Fetch.disable", Json.object(), reply -> done.run());
             return;
         }
         ObjectNode params = Json.object();
@@ -68,6 +75,7 @@ final class NavigationGuard {
                         "upstream {} cannot pause loads, so tabs are withdrawn from hidden URLs at best effort",
                         link.name());
             }
+            done.run();
         });
     }
 
@@ -136,8 +144,9 @@ final class NavigationGuard {
         }
     }
 
-    private static void blocked(Target holder, String rule) {
-        LOG.info("blocked a load in {} by the rule {}", holder.root(), LogText.of(rule));
+    private void blocked(Target holder, String rule) {
+Owner owner = Objects.requireNonNull(holder.owner());
+link.hub.refusals.log(String.valueOf(owner.listener()), "blocked a load in " + holder.root() + " by the rule " + LogText.of(rule));
     }
 
     private boolean anyObjects(Url url) {

@@ -102,7 +102,9 @@ final class Outbox {
     /** Writes an event now, ahead of any backlog. */
     void event(Session session, String method, JsonNode params) {
         if (session != client.root || client.page == null) {
-            send(Json.object().put("method", method).set("params", params), session.shownId);
+            ByteBuf bytes = encode(Json.object().put("method", method).set("params", params), session.shownId);
+            write(bytes, true);
+            client.hub.taps.event(session, bytes, 0, bytes.readableBytes());
         }
     }
 
@@ -113,7 +115,11 @@ final class Outbox {
     }
 
     void send(ObjectNode message, @Nullable SessionId session) {
-        write(Json.bytes(session == null ? message : message.put("sessionId", session.value())), true);
+        write(encode(message, session), true);
+    }
+
+    private static ByteBuf encode(ObjectNode message, @Nullable SessionId session) {
+        return Json.bytes(session == null ? message : message.put("sessionId", session.value()));
     }
 
     void write(ByteBuf bytes, boolean last) {
@@ -129,6 +135,8 @@ final class Outbox {
             waitingBytes += ENTRY_BYTES + length;
         } else {
             client.connection.write(bytes, index, length, last);
+            client.tally.bytesOut += length;
+            client.tally.messagesOut += last ? 1 : 0;
         }
         touch();
     }

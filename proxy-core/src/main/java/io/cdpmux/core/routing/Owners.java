@@ -3,6 +3,7 @@ package io.cdpmux.core.routing;
 import io.cdpmux.core.state.Memo;
 import io.cdpmux.table.ContextId;
 import io.cdpmux.table.Contexts;
+import io.cdpmux.table.Handover;
 import io.cdpmux.table.Kind;
 import io.cdpmux.table.Owner;
 import io.cdpmux.table.Target;
@@ -100,6 +101,18 @@ final class Owners {
         return memo == null ? null : memo.owner();
     }
 
+    /** What an operator had done to a family before. A popup that opened unseen is hidden with its opener. */
+    Handover recallHandover(Target root) {
+        Memo.Tab memo = memoOf(root);
+        if (memo != null) {
+            return memo.handover();
+        }
+        TargetId named =
+                Objects.requireNonNullElse(root.mainPage(), root).info().opener();
+        Memo.Tab opener = named == null ? null : memory.tab(named);
+        return opener != null && opener.handover().hidden() ? Handover.HIDDEN : Handover.NONE;
+    }
+
     /** The owner of a family that no claim, context or living opener speaks for. */
     Owner ofStray(Target root) {
         Target page = Objects.requireNonNullElse(root.mainPage(), root);
@@ -122,19 +135,26 @@ final class Owners {
         Target root = member.root();
         Target page = root.mainPage();
         Owner owner = root.owner();
-        if (owner == null || owner.equals(Owner.HOST) || page == null || root.isRemoved() || !TabRules.isTab(root)) {
+        if (owner == null || page == null || root.isRemoved() || !TabRules.isTab(root)) {
             return;
         }
         Memo.Tab old = memoOf(root);
+        if (owner.equals(Owner.HOST) && root.handover().equals(Handover.NONE)) {
+            if (old != null) {
+                memory.remove(old.id());
+            }
+            return;
+        }
         String id = root.id().value();
         ContextId context = page.info().context();
         boolean reopens = memory.restorer(owner) != null
+                && !root.handover().hidden()
                 && !closing.contains(id)
                 && (context == null || link.hub.table.contexts().find(context) == null)
                 && !page.url().isBlank()
                 && page.info().url().length() <= LONGEST_URL;
         memory.put(new Memo.Tab(
-                id, here(), owner, page.id().value(), reopens ? page.info().url() : null));
+                id, here(), owner, page.id().value(), reopens ? page.info().url() : null, root.handover()));
         if (old != null && !old.id().equals(id)) {
             memory.remove(old.id());
         }
@@ -257,9 +277,13 @@ final class Owners {
         }
     }
 
+    void noteAll() {
+        pages().forEach(this::note);
+    }
+
     /** Dates what is still there, so that only what is missing grows old. */
     private void keepUp() {
-        pages().forEach(this::note);
+        noteAll();
         for (ContextId id : link.hub.table.contexts().on(link.name())) {
             if (memory.find(id.value()) instanceof Memo.Context known) {
                 addContext(id, known.owner());

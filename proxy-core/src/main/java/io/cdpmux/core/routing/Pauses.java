@@ -1,11 +1,14 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.control.Status;
 import io.cdpmux.core.message.Json;
 import io.cdpmux.table.Kind;
 import io.cdpmux.table.Target;
 import io.netty.util.concurrent.Future;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,8 +34,26 @@ final class Pauses {
 
     void track(TargetSession session) {
         session.paused = true;
+        session.pausedSince = System.nanoTime();
         waiting.computeIfAbsent(session.target, key -> new HashMap<>())
                 .put(session, link.hub.after(link.hub.limits.pause(), () -> expire(session)));
+    }
+
+    Stream<Status.Pause> held() {
+        return waiting.values().stream()
+                .flatMap(sessions -> sessions.keySet().stream())
+                .filter(session -> session.paused)
+                .map(session -> new Status.Pause(
+                        (session.target.kind() == Kind.TAB
+                                        ? Objects.requireNonNullElse(session.target.mainPage(), session.target)
+                                        : session.target)
+                                .id()
+                                .value(),
+                        session.target.info().url(),
+                        session.client.number,
+                        session.client.listener.name(),
+                        Census.millisSince(session.pausedSince)))
+                .distinct();
     }
 
     /** The session was rejected or has closed. */
@@ -57,6 +78,7 @@ final class Pauses {
         if (session.paused) {
             session.paused = false;
             session.leg.post(RESUME, Json.object());
+            session.client.tally.forcedResumes++;
             LOG.warn("{} kept {} paused past the deadline, so it was resumed", session.client, session.targetId);
         }
         Target page = session.target.mainPage();

@@ -17,12 +17,21 @@ final class PowerRules {
 
     /** Whether this request may act on tabs that are not the client's. */
     static boolean granted(Request request, Link link) {
-        return isOpen(link) || request.client().listener.methods().allows(request.method());
+        return granted(request.client(), request.method(), link);
+    }
+
+    static boolean granted(Client client, String method, Link link) {
+        return isOpen(link) || client.listener.methods().allows(method);
     }
 
     static void browserWide(Request request) {
         if (!granted(request, request.session.link())) {
             throw tooWide(request, "the whole browser", "");
+        }
+        if (request.method().equals("Tracing.end")) {
+            request.client().powers.remove("Tracing.start");
+        } else if (request.method().equals("Tracing.start") || request.method().equals("Fetch.enable")) {
+            request.client().powers.add(request.method());
         }
         request.forward(request.session.leg());
     }

@@ -2,8 +2,7 @@ package io.cdpmux.core.routing;
 
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.CdpException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Locale;
 
 /** Why a listener's rules turn a command down. Every refusal is made here. */
 enum Refusal {
@@ -20,7 +19,6 @@ enum Refusal {
     /** The listener has reached {@code max-tabs}. */
     TAB_CAP;
 
-    private static final Logger LOG = LoggerFactory.getLogger(Refusal.class);
     private static final int LONGEST_NAME = 200;
 
     /** For the rule to throw. {@code why} names the rule and the remedy. */
@@ -29,8 +27,14 @@ enum Refusal {
     }
 
     CdpException of(Request request, CdpError error) {
-        LOG.debug("refused {} of {}: {}", LogText.of(name(request)), request.client(), this);
+        request.refusal = this;
+        request.client().hub.refusals.note(request, this, error.message());
         return error.exception();
+    }
+
+    /** Its name in logs, metrics and the admin API. */
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
     }
 
     /** The request's method, cut to a length that is fit to repeat. */

@@ -1,5 +1,6 @@
 package io.cdpmux.core.routing;
 
+import io.cdpmux.core.control.Observer;
 import io.cdpmux.core.message.CdpError;
 import io.cdpmux.core.message.Command;
 import io.cdpmux.core.message.Envelope;
@@ -15,6 +16,11 @@ import tools.jackson.databind.node.ObjectNode;
 /** A client's command, from its arrival to its one reply. Whatever would answer it a second time is dropped. */
 final class Request {
     final Session session;
+    final long since = System.nanoTime();
+
+    @Nullable
+    Refusal refusal;
+
     private final Command command;
     private @Nullable Params params;
 
@@ -105,10 +111,9 @@ final class Request {
 
     void replyNow(Reply reply) {
         if (finish()) {
-            client().outbox
-                    .send(
-                            Json.object().put("id", id()).set(reply.ok() ? "result" : "error", reply.body()),
-                            session.shownId);
+            String key = reply.ok() ? "result" : "error";
+            client().outbox.send(Json.object().put("id", id()).set(key, reply.body()), session.shownId);
+            client().hub.taps.reply(this, key, reply.body());
         }
     }
 
@@ -128,6 +133,7 @@ final class Request {
             outbox.write(Envelope.replyHead(id()), false);
             outbox.write(bytes, index, length, false);
             outbox.write(session.tail, true);
+            client().hub.taps.reply(this, bytes, index, length);
         }
     }
 
@@ -137,6 +143,10 @@ final class Request {
             return false;
         }
         client().requests--;
+        Observer observer = client().hub.observer;
+        if (observer != Observer.NONE) {
+            observer.answered(MethodTable.domainOf(method()), System.nanoTime() - since);
+        }
         client().inbox.requestFinished();
         return true;
     }

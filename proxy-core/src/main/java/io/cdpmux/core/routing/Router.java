@@ -1,9 +1,10 @@
 package io.cdpmux.core.routing;
 
 import io.cdpmux.core.control.Endpoint;
+import io.cdpmux.core.control.Observer;
+import io.cdpmux.core.control.Operator;
 import io.cdpmux.core.link.Connection;
 import io.cdpmux.core.state.StateStore;
-import io.cdpmux.table.Scope;
 import io.netty.util.concurrent.EventExecutor;
 import java.time.Duration;
 import java.util.List;
@@ -36,13 +37,18 @@ public final class Router {
     public void start() {
         hub.loop.execute(() -> {
             hub.after(Hub.FIRST_WAIT, hub.firstDials::open);
-            for (ListenerSpec listener : hub.listeners.values()) {
-                if (listener.tabs().starter() && listener.policy().scope() != Scope.CONNECTION) {
-                    hub.starters.put(listener.name(), new StarterPage(hub, listener, null));
-                }
-            }
+            hub.renewStarters();
             hub.upstreams.forEach(Upstream::dial);
         });
+    }
+
+    public Operator operator() {
+        return new Desk(hub);
+    }
+
+    /** May be called on any thread. */
+    public void observe(Observer observer) {
+        hub.loop.execute(() -> hub.observer = observer);
     }
 
     public Endpoint endpoint(String listener) {

@@ -87,6 +87,7 @@ final class SessionEvents implements Leg.Events {
             outbox.write(bytes, index, length - leg.tail.readableBytes(), false);
             outbox.write(session.tail, true);
         }
+        session.client.hub.taps.event(session, bytes, index, length);
     }
 
     /** Discovery is the table's, so no other event of this domain is a client's to hear. */

@@ -31,6 +31,10 @@ final class StarterPage implements View.Changes {
                 client == null ? new Viewer(listener.name(), 0, listener.policy()) : client.viewer(), this);
     }
 
+    boolean serves(ListenerSpec spec) {
+        return listener.equals(spec);
+    }
+
     /** {@code done} runs when there is a page, or none can be had. */
     void ensure(Runnable done) {
         if (opening == null) {

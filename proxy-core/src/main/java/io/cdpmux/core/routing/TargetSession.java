@@ -26,6 +26,7 @@ final class TargetSession extends Session {
 
     Origin origin = Origin.AUTOMATIC;
     boolean paused;
+    long pausedSince;
 
     TargetSession(Session parent, Leg parentLeg, SessionId id, TargetId targetId, Target target) {
         super(parent.client, id, parent);

@@ -43,6 +43,7 @@ final class Upstream {
     private Duration backOff = FIRST_BACK_OFF;
     private String trouble = "its first dial is under way";
     private boolean tried;
+    private long arrivals;
 
     Upstream(Hub hub, UpstreamSpec spec) {
         this.hub = hub;
@@ -55,6 +56,10 @@ final class Upstream {
 
     boolean isReady() {
         return trouble.isEmpty();
+    }
+
+    long reconnects() {
+        return Math.max(0, arrivals - 1);
     }
 
     /** Why it is not up. */
@@ -96,6 +101,7 @@ final class Upstream {
         LOG.info("upstream {} is up: {}", name(), LogText.of(product));
         backOff = FIRST_BACK_OFF;
         trouble = "";
+        arrivals++;
         hub.starters.values().forEach(starter -> starter.ensure(() -> {}));
         firstOutcome();
         hub.firstBrowser.open();

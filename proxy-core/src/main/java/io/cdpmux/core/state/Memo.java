@@ -1,5 +1,6 @@
 package io.cdpmux.core.state;
 
+import io.cdpmux.table.Handover;
 import io.cdpmux.table.Owner;
 import java.time.Instant;
 import java.util.Set;
@@ -18,15 +19,23 @@ public sealed interface Memo {
      */
     record Origin(String upstream, String browser, Instant seen) {}
 
-    /** A tab that is not the host's. It has a {@code url} only if it is to be reopened after its browser restarts. */
+    /**
+     * A tab that is not the host's, or that an operator has shared or hidden. It has a {@code url} only if it is to be
+     * reopened after its browser restarts.
+     */
     record Tab(
             String id,
             Origin origin,
             Owner owner,
             String page,
-            @Nullable String url) implements Memo {
+            @Nullable String url,
+            Handover handover) implements Memo {
+        public Tab(String id, Origin origin, Owner owner, String page, @Nullable String url) {
+            this(id, origin, owner, page, url, Handover.NONE);
+        }
+
         public Tab withoutUrl() {
-            return new Tab(id, origin, owner, page, null);
+            return new Tab(id, origin, owner, page, null, handover);
         }
     }
 

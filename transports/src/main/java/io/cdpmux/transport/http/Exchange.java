@@ -88,9 +88,18 @@ public final class Exchange {
         channel.closeFuture().addListener(closed -> ended.run());
     }
 
-    /** Adds to the stream. False, with nothing written, while its reader is behind. */
+    public boolean isOpen() {
+        return channel.isOpen();
+    }
+
+    /** False while the stream's reader is behind. */
+    public boolean hasRoom() {
+        return channel.isWritable();
+    }
+
+    /** Adds to the stream, if it has room. */
     public boolean offer(String text) {
-        if (!channel.isWritable()) {
+        if (!hasRoom()) {
             return false;
         }
         channel.writeAndFlush(Unpooled.wrappedBuffer(text.getBytes(UTF_8)));

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** A listener's secret. It can be compared, and cannot be read or printed. */
 public final class Token {
@@ -72,6 +73,16 @@ public final class Token {
 
     public Path file() {
         return file;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Token token && MessageDigest.isEqual(secret, token.secret);
+    }
+
+    @Override
+    public int hashCode() {
+        return secret.length;
     }
 
     /** Takes a time that depends only on the length of what is offered. */

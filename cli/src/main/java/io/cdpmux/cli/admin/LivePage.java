@@ -1,0 +1,107 @@
+package io.cdpmux.cli.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.cdpmux.core.control.Rejected;
+import io.cdpmux.table.url.UrlPattern;
+import io.cdpmux.transport.http.Exchange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.security.MessageDigest;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The live page's port, which opens when it is first asked for. */
+final class LivePage {
+    private static final String LOOPBACK = "127.0.0.1";
+    private static final String API = "/api";
+    private static final Pattern FILE = Pattern.compile("/([\\w-]+\\.(html|js|css|svg))");
+    private static final Map<String, String> TYPES =
+            Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src 'self' blob:; frame-ancestors 'none'";
+
+    private record Address(String host, String token) {}
+
+    private final Instance instance;
+    private final SharedRoutes routes;
+
+    /** Null until every listener hides the port. */
+    private volatile @Nullable Address address;
+
+    LivePage(Instance instance, SharedRoutes routes) {
+        this.instance = instance;
+        this.routes = routes;
+    }
+
+    /** Blocks. The token is in the URL's fragment, which no request carries. */
+    synchronized String open() {
+        Address open = address;
+        if (open == null) {
+            byte[] token = new byte[24];
+            new SecureRandom().nextBytes(token);
+            open = new Address(LOOPBACK + ":" + listen(), HexFormat.of().formatHex(token));
+            instance.conceal(UrlPattern.parse("http://" + open.host + "/*"));
+            address = open;
+        }
+        return "http://" + open.host + "/#" + open.token;
+    }
+
+    private int listen() {
+        try {
+            return instance.transports()
+                    .serve(new InetSocketAddress(LOOPBACK, 0), this::serve)
+                    .address()
+                    .getPort();
+        } catch (IOException e) {
+            throw Rejected.conflict(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private void serve(Exchange exchange) {
+        exchange.with("Content-Security-Policy", POLICY)
+                .with("Referrer-Policy", "no-referrer")
+                .with("Cross-Origin-Opener-Policy", "same-origin")
+                .with("Cross-Origin-Resource-Policy", "same-origin");
+        Address open = address;
+        String origin = exchange.header("Origin");
+        // Under any other name the page would escape the rule that hides it.
+        if (open == null
+                || !open.host.equals(exchange.header("Host"))
+                || (origin != null && !origin.equals("http://" + open.host))) {
+            Answers.error(exchange, 403, "the Host or Origin is foreign; use the address that 'cdpmux ui' prints");
+        } else if (!exchange.path().startsWith(API + "/")) {
+            file(exchange);
+        } else if (MessageDigest.isEqual(
+                Objects.requireNonNullElse(exchange.header("Authorization"), "").getBytes(UTF_8),
+                ("Bearer " + open.token).getBytes(UTF_8))) {
+            routes.serve(exchange, exchange.path().substring(API.length()));
+        } else {
+            Answers.error(
+                    exchange.with("WWW-Authenticate", "Bearer"),
+                    401,
+                    "the token is missing or wrong; use the address that 'cdpmux ui' prints");
+        }
+    }
+
+    private static void file(Exchange exchange) {
+        Matcher name = FILE.matcher(exchange.path().equals("/") ? "/index.html" : exchange.path());
+        try (InputStream in =
+                name.matches() ? LivePage.class.getResourceAsStream("/io/cdpmux/cli/page/" + name.group(1)) : null) {
+            if (in == null) {
+                Answers.error(exchange, 404, "there is no such file");
+            } else {
+                exchange.send(200, TYPES.get(name.group(2)) + "; charset=UTF-8", in.readAllBytes());
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,90 @@
+package io.cdpmux.cli.admin;
+
+import io.cdpmux.core.control.Operator;
+import io.cdpmux.core.control.Status;
+import io.cdpmux.transport.http.Exchange;
+import java.util.Base64;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/** The routes that the admin socket and the live page both serve. */
+final class SharedRoutes {
+    private static final Pattern NAMED = Pattern.compile("/(targets|clients)/([^/]*)(/\\w+)?");
+
+    private final Instance instance;
+    private final long since;
+
+    SharedRoutes(Instance instance, long since) {
+        this.instance = instance;
+        this.since = since;
+    }
+
+    void serve(Exchange exchange, String path) {
+        Operator operator = instance.operator();
+        Matcher named = NAMED.matcher(path);
+        String name = named.matches() ? named.group(2) : "";
+        String route = named.matches() ? named.replaceFirst("/$1/ID$3") : path;
+        String listener = exchange.query("listener");
+        switch (exchange.method() + " " + route) {
+            case "GET /status" -> Answers.json(exchange, status(exchange.thread()));
+            case "GET /events" -> EventStream.open(exchange, () -> status(exchange.thread()), operator);
+            case "GET /targets" -> Answers.json(exchange, operator.targets(exchange.query("as")));
+            case "GET /targets/ID" -> Answers.json(exchange, operator.explain(name));
+            case "GET /targets/ID/thumbnail" ->
+                Answers.when(
+                        exchange,
+                        operator.thumbnail(name),
+                        jpeg -> exchange.send(
+                                200, "image/jpeg", Base64.getDecoder().decode(jpeg)));
+            case "POST /targets/ID/share", "POST /targets/ID/unshare" -> {
+                if (listener == null) {
+                    Answers.error(exchange, 400, "the listener is missing; add ?listener=NAME");
+                } else {
+                    Answers.json(
+                            exchange,
+                            route.endsWith("/share")
+                                    ? operator.share(name, listener)
+                                    : operator.unshare(name, listener));
+                }
+            }
+            case "POST /targets/ID/hide" -> Answers.json(exchange, operator.hide(name));
+            case "POST /clients/ID/kick" -> {
+                if (name.matches("\\d{1,18}")) {
+                    Answers.json(exchange, operator.kick(Long.parseLong(name)));
+                } else {
+                    Answers.error(exchange, 400, "a client is named by its number; see 'cdpmux status'");
+                }
+            }
+            default -> Answers.error(exchange, 404, "there is no such route for this method; see docs/admin-api.md");
+        }
+    }
+
+    private CompletableFuture<JsonNode> status(ScheduledExecutorService thread) {
+        return instance.operator().status().thenApplyAsync(this::describe, thread);
+    }
+
+    private JsonNode describe(Status status) {
+        ObjectNode json = Answers.JSON
+                .createObjectNode()
+                .put("instance", instance.name())
+                .put("version", instance.version())
+                .put("pid", ProcessHandle.current().pid())
+                .put("ageMillis", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - since));
+        json.setAll(Answers.JSON.<ObjectNode>valueToTree(status));
+        for (JsonNode listener : json.path("listeners")) {
+            Instance.Door door = instance.doors().get(listener.path("name").asString());
+            if (door != null) {
+                ((ObjectNode) listener)
+                        .put("address", door.address())
+                        .put("connect", door.connect())
+                        .put("tokenFile", door.tokenFile());
+            }
+        }
+        return json;
+    }
+}

@@ -1,0 +1,65 @@
+package io.cdpmux.core.routing;
+
+import io.cdpmux.core.control.Status;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts refusals, keeps the latest, and logs them at a rate that no client can raise. */
+final class RefusalLog {
+    private static final Logger LOG = LoggerFactory.getLogger(RefusalLog.class);
+    private static final int KEPT = 50;
+    private static final int LINES = 10;
+    private static final Duration WINDOW = Duration.ofSeconds(10);
+
+    private final Hub hub;
+    private final Deque<Status.Refused> latest = new ArrayDeque<>();
+
+    /** The refusals in the present window, by listener. */
+    private final Map<String, Integer> inWindow = new HashMap<>();
+
+    RefusalLog(Hub hub) {
+        this.hub = hub;
+    }
+
+    void note(Request request, Refusal reason, String message) {
+        Client client = request.client();
+        String listener = client.listener.name();
+        client.tally.refused(reason);
+        if (latest.size() == KEPT) {
+            latest.remove();
+        }
+        String time = Instant.now().truncatedTo(ChronoUnit.MILLIS).toString();
+        latest.add(new Status.Refused(
+                time, client.number, listener, Refusal.name(request), reason.label(), LogText.of(message)));
+
+        log(listener, "refused " + LogText.of(Refusal.name(request)) + " of " + client + ": " + reason.label()); }
+
+void log(String listener, String line) {
+int count = inWindow.merge(listener, 1, Integer::sum);
+        if (count == 1) {
+            hub.after(WINDOW, () -> endWindow(listener));
+        }
+        if (count <= LINES) {
+            LOG.info("{}", line);
+        }
+    }
+
+    private void endWindow(String listener) {
+        Integer count = inWindow.remove(listener);
+        if (count != null && count > LINES) {
+            LOG.info("{} more refusals of {} were not logged", count - LINES, LogText.of(listener));
+        }
+    }
+
+    List<Status.Refused> latest() {
+        return List.copyOf(latest);
+    }
+}
