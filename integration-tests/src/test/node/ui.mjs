@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { connect, visit } from './connect.mjs';
+import { connect, next, visit } from './connect.mjs';
 import { address, focused, http, idOf, livePage, press, rowOf, shows, userTab } from './live-page.mjs';
 
 const client = (t, listener) => connect({ socket: t[listener], defer: t.defer });
@@ -100,7 +100,7 @@ export default {
     await shows(ui, `${row} [role=alert]`, 'departed');
   },
 
-  async 'a client shows with its tab, stuck call, traffic and refusal'(t) {
+  async 'a client shows with its tab, stuck call, traffic, refusal and paused target'(t) {
     const agent = await client(t, 'agent');
     const tab = await visit(t, agent, '/own');
     const ui = await livePage(t);
@@ -115,6 +115,11 @@ export default {
     await ui.waitForSelector('.chart[aria-label*="peak"]:not([aria-label*="peak of 0 "])');
     await assert.rejects(session.send('Page.navigate', { url: 'chrome://version/' }));
     await shows(ui, '#refusals h3', 'Page.navigate');
+
+    await session.send('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+    const attached = next(session, 'Target.attachedToTarget');
+    await tab.evaluate(() => void (self.worker = new Worker('data:text/javascript,')));
+    await shows(ui, '#clients td:last-child', (await attached).targetInfo.targetId.slice(0, 8));
   },
 
   async 'the token leaves the address bar, and a missing or wrong one is named'(t) {

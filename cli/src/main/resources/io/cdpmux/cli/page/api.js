@@ -1,14 +1,14 @@
 // The daemon's admin API, as far as the page uses it. docs/admin-api.md is the reference.
 
 /**
- * @typedef {{name: string, up: boolean, trouble: ?string, product: ?string, tabs: number, targets: number,
- *   queuedBytes: number, reconnects: number}} Upstream
- * @typedef {{name: string, address: string, connect: ?string, scope: string, clients: number, tabs: number,
- *   messagesIn: number, messagesOut: number, bytesIn: number, bytesOut: number, forcedResumes: number,
- *   refusals: Record<string, number>}} Listener
+ * @typedef {{name: string, up: boolean, trouble: ?string, product: ?string, tabs: number, queuedBytes: number,
+ *   reconnects: number}} Upstream
+ * @typedef {{name: string, address: string, connect: ?string, tokenFile: ?string, scope: string, clients: number,
+ *   tabs: number, messagesIn: number, messagesOut: number, bytesIn: number, bytesOut: number,
+ *   forcedResumes: number}} Listener
  * @typedef {{id: number, listener: string, peer: ?string, pid: ?number, ageMillis: number, tabs: number, calls: number,
  *   oldestCall: ?{method: string, ageMillis: number}, queuedBytes: number}} Client
- * @typedef {{target: string, url: ?string, client: number, ageMillis: number}} Pause
+ * @typedef {{target: string, client: number, ageMillis: number}} Pause
  * @typedef {{time: string, client: ?number, listener: string, method: ?string, reason: string, message: string}} Refusal
  * @typedef {{instance: string, version: string, pid: number, ageMillis: number, upstreams: Upstream[],
  *   listeners: Listener[], clients: Client[], paused: Pause[], refusals: Refusal[]}} Status

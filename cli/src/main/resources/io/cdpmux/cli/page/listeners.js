@@ -12,6 +12,7 @@ function row({ name }) {
   const scope = h('span', { class: 'badge' });
   const figures = h('p', { class: 'muted' });
   const line = h('code');
+  const token = h('p', { class: 'muted' });
   let command = '';
   const copy = button('Copy', () =>
     navigator.clipboard.writeText(command).then(() => write(copy, 'Copied'), () => write(copy, 'Not copied')));
@@ -19,10 +20,11 @@ function row({ name }) {
   copy.ariaDescription = `The connect line of ${name}`;
   return {
     element: h('li', {}, h('div', { class: 'line' }, h('h3', { class: 'cut' }, name), scope), figures,
-      h('div', { class: 'connect' }, line, copy)),
+      h('div', { class: 'connect' }, line, copy), token),
     update(listener) {
       command = listener.connect ?? listener.address;
       write(line, command);
+      write(token, listener.tokenFile && `The token is in ${listener.tokenFile}`);
       write(scope, `scope ${listener.scope}`);
       write(figures, facts(count(listener.clients, 'client'), count(listener.tabs, 'tab'),
         listener.forcedResumes && count(listener.forcedResumes, 'forced resume')));

@@ -7,7 +7,9 @@ import { facts } from './format.js';
 /** @param {Refusal} refusal */
 function row({ time, client, listener, method, reason, message }) {
   return h('li', {},
-    h('div', { class: 'line' }, h('h3', { class: 'cut' }, method ?? 'No method'), h('span', { class: 'badge warn' }, reason)),
+    h('div', { class: 'line' },
+      h('h3', { class: 'cut' }, method ?? 'No method'),
+      h('span', { class: 'badge warn' }, reason.replaceAll('_', ' '))),
     h('p', {}, message),
     h('p', { class: 'muted' }, facts(new Date(time).toLocaleTimeString(), listener, client !== null && `client ${client}`)));
 }
