@@ -21,8 +21,8 @@ final class ServeFlags {
 
     private final ParseResult parsed;
 
-/** Stays set, so that a reload does not take a missing file for one without rules. */
-private boolean usesDefaultFile;
+    /** Stays set, so that a reload does not take a missing file for one without rules. */
+    private boolean usesDefaultFile;
 
     ServeFlags(ParseResult parsed) {
         this.parsed = parsed;
@@ -90,7 +90,7 @@ private boolean usesDefaultFile;
         boolean wanted = texts(Schema.ADDRESS).isEmpty() && texts(Schema.SOURCE).isEmpty();
         // A broken link counts, since starting without the rules it led to would expose tabs.
         usesDefaultFile |= wanted && Files.exists(defaultFile, LinkOption.NOFOLLOW_LINKS);
-return usesDefaultFile ? ConfigFile.read(defaultFile) : Contents.none();
+        return usesDefaultFile ? ConfigFile.read(defaultFile) : Contents.none();
     }
 
     /** The file's tables, unless they leave a flag with nothing to apply to. */

@@ -1,4 +1,5 @@
 package io.cdpmux.cli.admin;
+import io.netty.util.NetUtil;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -57,7 +58,7 @@ final class LivePage {
     private int listen() {
         try {
             return instance.transports()
-                    .serve(new InetSocketAddress(LOOPBACK, 0), this::serve)
+                    .serve(new InetSocketAddress(NetUtil.LOCALHOST4, 0), this::serve)
                     .address()
                     .getPort();
         } catch (IOException e) {

@@ -40,10 +40,11 @@ final class RefusalLog {
         latest.add(new Status.Refused(
                 time, client.number, listener, Refusal.name(request), reason.label(), LogText.of(message)));
 
-        log(listener, "refused " + LogText.of(Refusal.name(request)) + " of " + client + ": " + reason.label()); }
+        log(listener, "refused " + LogText.of(Refusal.name(request)) + " of " + client + ": " + reason.label());
+    }
 
-void log(String listener, String line) {
-int count = inWindow.merge(listener, 1, Integer::sum);
+    void log(String listener, String line) {
+        int count = inWindow.merge(listener, 1, Integer::sum);
         if (count == 1) {
             hub.after(WINDOW, () -> endWindow(listener));
         }
