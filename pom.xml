@@ -21,6 +21,7 @@
     <module>target-table</module>
     <module>proxy-core</module>
     <module>transports</module>
+    <module>metrics</module>
     <module>cli</module>
     <module>integration-tests</module>
   </modules>

@@ -1,6 +1,7 @@
 package io.cdpmux.cli;
 
 import io.cdpmux.cli.Values.Given;
+import io.cdpmux.cli.log.LogSettings;
 import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.core.routing.MethodPolicy;
@@ -26,7 +27,14 @@ final class Assembly {
     /** {@code daemon} holds the top-level keys and the limits. */
     static Settings settings(Values daemon, List<Values> listeners, List<Values> upstreams) throws Failure {
         Settings settings = new Settings(
-                listeners(listeners), upstreams(upstreams), limits(daemon), daemon.get(Schema.INSTANCE, "default"));
+                listeners(listeners),
+                upstreams(upstreams),
+                limits(daemon),
+                daemon.get(Schema.INSTANCE, "default"),
+                daemon.find(Schema.METRICS).map(Given::value).orElse(null),
+                new LogSettings(
+                        daemon.get(Schema.LOG_FORMAT, LogSettings.DEFAULT.format()),
+                        daemon.get(Schema.LOG_LEVEL, LogSettings.DEFAULT.level())));
         requireKnownUpstreams(listeners, settings.upstreams());
         return settings;
     }

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Wires listeners, the router and dialers together from {@link Settings}, and takes them apart in reverse order. */
@@ -33,6 +34,7 @@ final class Daemon implements AutoCloseable {
     private final Deque<AutoCloseable> parts = new ArrayDeque<>();
     private final Map<String, Door> doors = new HashMap<>();
     private final Reloader.Source source;
+    private @Nullable MetricsPort metrics;
 
     /** {@code source} is read at each reload. */
     Daemon(Reloader.Source source) {
@@ -88,6 +90,10 @@ final class Daemon implements AutoCloseable {
                     client -> router.accept(listener.spec().name(), client)));
             doors.put(listener.spec().name(), Doors.ofSocket(listener.address()));
         }
+        if (settings.metrics() != null) {
+            metrics =
+                    keep(MetricsPort.open(transports, settings.metrics(), router, name -> upstreamsOf(settings, name)));
+        }
         // Last, so that an unusable address launches no browser.
         router.start();
         openAdmin(settings, transports, router);
@@ -113,6 +119,19 @@ final class Daemon implements AutoCloseable {
                             "this daemon has no admin socket ({}); if another runs, give each its own --instance",
                             TerminalText.oneLine(String.valueOf(e.getMessage())));
         }
+    }
+
+    void startMetrics() {
+        if (metrics != null) {
+            metrics.start();
+        }
+    }
+
+    private static List<String> upstreamsOf(Settings settings, String name) {
+        return settings.listeners().stream()
+                .filter(listener -> listener.spec().name().equals(name))
+                .flatMap(listener -> listener.spec().policy().upstreams().stream())
+                .toList();
     }
 
     Door door(Settings.Listener listener) {

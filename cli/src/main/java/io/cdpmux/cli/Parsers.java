@@ -2,6 +2,7 @@ package io.cdpmux.cli;
 
 import io.cdpmux.transport.Credentials;
 import io.cdpmux.transport.ListenAddress;
+import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
@@ -27,6 +28,18 @@ final class Parsers {
             throw new IllegalArgumentException("~ is not expanded in '" + text + "'; write the folder in full");
         }
         return new ListenAddress.Unix(base.resolve(unix.path()));
+    }
+
+    static InetSocketAddress socketAddress(String text) {
+        try {
+            ListenAddress.WebSocket port = (ListenAddress.WebSocket) ListenAddress.parse("ws://" + text);
+            return new InetSocketAddress(port.ip(), port.port());
+        } catch (IllegalArgumentException e) {
+            throw new IllegalArgumentException(
+                    "'" + text + "' is not HOST:PORT; write localhost or an IP address, and a port up to 65535, as in"
+                            + " 127.0.0.1:9464 or [::1]:9464",
+                    e);
+        }
     }
 
     static Credentials.Header header(String entry) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -115,6 +116,9 @@ final class Reloader {
         }
         if (!next.instance().equals(first.instance())) {
             changes.add("the instance has another name");
+        }
+        if (!Objects.equals(next.metrics(), first.metrics()) || !next.log().equals(first.log())) {
+            changes.add("metrics, log-format or log-level has changed");
         }
         return changes;
     }

@@ -9,6 +9,8 @@ import static io.cdpmux.cli.Setting.Shape.SWITCH;
 import static io.cdpmux.cli.Setting.Shape.TEXT;
 import static io.cdpmux.cli.Setting.Shape.TEXTS;
 
+import io.cdpmux.cli.log.LogFormat;
+import io.cdpmux.cli.log.LogLevel;
 import io.cdpmux.core.routing.MethodPattern;
 import io.cdpmux.core.routing.TabPolicy;
 import io.cdpmux.table.Scope;
@@ -19,6 +21,7 @@ import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.port.PortAccess;
 import io.cdpmux.transport.port.Token;
+import java.net.InetSocketAddress;
 import java.nio.file.attribute.GroupPrincipal;
 import java.security.cert.Certificate;
 import java.time.Duration;
@@ -288,6 +291,30 @@ final class Schema {
             "NAME",
             Parsers::name,
             "Names this daemon's state file, so that several can run. Default: default.");
+    static final Setting<InetSocketAddress> METRICS = row(
+            Section.TOP,
+            "metrics",
+            "--metrics",
+            TEXT,
+            "HOST:PORT",
+            Parsers::socketAddress,
+            "Serve /metrics, /healthz and /readyz there, without a token.");
+    static final Setting<LogFormat> LOG_FORMAT = row(
+            Section.TOP,
+            "log-format",
+            "--log-format",
+            TEXT,
+            "FORMAT",
+            Parsers.oneOf(LogFormat.values()),
+            "How the log is written: text or json. Default: text.");
+    static final Setting<LogLevel> LOG_LEVEL = row(
+            Section.TOP,
+            "log-level",
+            "--log-level",
+            TEXT,
+            "LEVEL",
+            Parsers.oneOf(LogLevel.values()),
+            "The least that is logged: debug, info, warn or error. Default: info.");
 
     private Schema() {}
 

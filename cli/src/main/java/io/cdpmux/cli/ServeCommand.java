@@ -35,10 +35,12 @@ final class ServeCommand implements Callable<Integer> {
         Reloader.Source source = () -> flags.toSettings(
                 RuntimeFolder.ofThisProcess(), ConfigFolder.ofThisProcess().file());
         Settings settings = source.read();
+        settings.log().apply();
         CompletableFuture<Void> stop = termination.catchSignals();
         try (Daemon daemon = new Daemon(source)) {
             daemon.start(settings);
             settings.listeners().forEach(listener -> Doors.announce(daemon.door(listener)));
+            daemon.startMetrics();
             stop.join();
         }
         return ExitCode.OK;

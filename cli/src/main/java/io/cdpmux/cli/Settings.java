@@ -1,15 +1,24 @@
 package io.cdpmux.cli;
 
+import io.cdpmux.cli.log.LogSettings;
 import io.cdpmux.core.routing.Limits;
 import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.transport.ListenAddress;
 import io.cdpmux.transport.SocketAccess;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.launch.LaunchOptions;
+import java.net.InetSocketAddress;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** All that a daemon is told, checked and with defaults filled in. Names are unique in each list. */
-record Settings(List<Listener> listeners, List<Upstream> upstreams, Limits limits, String instance) {
+record Settings(
+        List<Listener> listeners,
+        List<Upstream> upstreams,
+        Limits limits,
+        String instance,
+        @Nullable InetSocketAddress metrics,
+        LogSettings log) {
     record Listener(ListenerSpec spec, ListenAddress address, SocketAccess access, PortSettings port) {}
 
     record Upstream(String name, UpstreamSource source, LaunchOptions launch) {}
