@@ -1,5 +1,6 @@
 package io.cdpmux.cli;
 
+import java.util.List;
 import java.util.ResourceBundle;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -17,20 +18,38 @@ import picocli.CommandLine.UnmatchedArgumentException;
         versionProvider = Main.Version.class,
         scope = ScopeType.INHERIT)
 public final class Main {
+    private static final List<String> SUBCOMMANDS = List.of(
+            "serve",
+            "status",
+            "targets",
+            "explain",
+            "share",
+            "unshare",
+            "hide",
+            "kick",
+            "tap",
+            "reload",
+            "ui",
+            "doctor",
+            "config",
+            "call",
+            "completion");
+
     private Main() {}
 
     public static void main(String[] args) {
         Termination termination = new Termination();
-        termination.runAndExit(() -> commandLine(termination).execute(args));
+        termination.runAndExit(() -> commandLine(termination, args).execute(args));
     }
 
-    static CommandLine commandLine(Termination termination) {
-        return new CommandLine(new Main())
-                .addSubcommand(new ServeCommand(termination).command())
-                .addSubcommand(new ConfigCommand())
-                .addSubcommand(new CallCommand())
-                .setExpandAtFiles(false)
-                .setParameterExceptionHandler((wrong, args) -> {
+    /** Building a subcommand takes time, so if the first argument names one, the others are left out. */
+    static CommandLine commandLine(Termination termination, String... args) {
+        CommandLine root = new CommandLine(new Main());
+        for (String name : args.length > 0 && SUBCOMMANDS.contains(args[0]) ? List.of(args[0]) : SUBCOMMANDS) {
+            root.addSubcommand(subcommand(name, termination));
+        }
+        return root.setExpandAtFiles(false)
+                .setParameterExceptionHandler((wrong, given) -> {
                     report(wrong.getCommandLine(), wrong.getMessage() + "; " + remedy(wrong));
                     return ExitCode.USAGE;
                 })
@@ -41,6 +60,27 @@ public final class Main {
                     }
                     throw thrown;
                 });
+    }
+
+    private static Object subcommand(String name, Termination termination) {
+        return switch (name) {
+            case "serve" -> new ServeCommand(termination).command();
+            case "status" -> new StatusCommand();
+            case "targets" -> new TargetsCommand();
+            case "explain" -> new ExplainCommand();
+            case "share" -> new HandOverCommand.Share();
+            case "unshare" -> new HandOverCommand.Unshare();
+            case "hide" -> new HideCommand();
+            case "kick" -> new KickCommand();
+            case "tap" -> new TapCommand();
+            case "reload" -> new ReloadCommand();
+            case "ui" -> new UiCommand();
+            case "doctor" -> new DoctorCommand().command();
+            case "config" -> new ConfigCommand();
+            case "call" -> new CallCommand();
+            case "completion" -> new CompletionCommand();
+            default -> throw new IllegalArgumentException(name);
+        };
     }
 
     private static String remedy(ParameterException wrong) {

@@ -79,6 +79,18 @@ final class StateFile implements StateStore, AutoCloseable {
         return store;
     }
 
+    /** Reads the file as {@link #open} does, and leaves it as it is. */
+    static boolean isDamaged(Path file) throws IOException {
+        try (StateFile store = new StateFile(file)) {
+            if (!Files.notExists(file) && Files.isDirectory(file.resolveSibling(""))) {
+                StateFormat.read(store.parse());
+            }
+            return false;
+        } catch (RuntimeException damaged) {
+            return true;
+        }
+    }
+
     @Override
     public List<Memo> loaded() {
         return loaded;

@@ -43,11 +43,9 @@ final class SocketFile {
     /** Makes the socket with {@code bind}, which may be given another path. A failure's message is one line. */
     static SocketFile create(Path path, SocketAccess access, ShortPath.Action bind) throws IOException {
         try {
-            if (ShortPath.bytes(path) > MAX_PATH_BYTES) {
-                throw new Refusal("the path is too long (" + ShortPath.bytes(path) + " bytes, and a socket's limit is "
-                        + MAX_PATH_BYTES + "); choose a shorter one");
+            if (isStale(path)) {
+                Files.deleteIfExists(path);
             }
-            clearStale(path);
             Path folder = Objects.requireNonNull(path.toAbsolutePath().getParent());
             if (POSIX) {
                 bindPrivately(folder, path, access, bind);
@@ -66,8 +64,21 @@ final class SocketFile {
             }
             return new SocketFile(path);
         } catch (IOException e) {
-            throw new IOException("cannot listen on unix:" + path + ": " + explain(e), e);
+            throw unusable(path, e);
         }
+    }
+
+    /** Fails as {@link #create} would for the path and what is at it. True if that is a socket that nobody serves. */
+    static boolean check(Path path) throws IOException {
+        try {
+            return isStale(path);
+        } catch (IOException e) {
+            throw unusable(path, e);
+        }
+    }
+
+    private static IOException unusable(Path path, IOException cause) {
+        return new IOException("cannot listen on unix:" + path + ": " + explain(cause), cause);
     }
 
     /** Call while the socket is open: until it closes, no other file can have its identity. */
@@ -113,9 +124,13 @@ final class SocketFile {
         }
     }
 
-    private static void clearStale(Path path) throws IOException {
+    private static boolean isStale(Path path) throws IOException {
+        if (ShortPath.bytes(path) > MAX_PATH_BYTES) {
+            throw new Refusal("the path is too long (" + ShortPath.bytes(path) + " bytes, and a socket's limit is "
+                    + MAX_PATH_BYTES + "); choose a shorter one");
+        }
         if (!Files.exists(path, NOFOLLOW_LINKS)) {
-            return;
+            return false;
         }
         if (!isSocket(path)) {
             throw new Refusal("it exists and is not a socket; remove it, or choose another path");
@@ -125,8 +140,7 @@ final class SocketFile {
             probe.configureBlocking(false);
             ShortPath.with(path, "", reachable -> probe.connect(UnixDomainSocketAddress.of(reachable)));
         } catch (ConnectException nobodyListens) {
-            Files.deleteIfExists(path);
-            return;
+            return true;
         }
         throw new Refusal("the socket is in use by a running process; stop that process, or choose another path");
     }

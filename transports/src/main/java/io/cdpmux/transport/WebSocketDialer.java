@@ -70,6 +70,21 @@ final class WebSocketDialer implements Dialer {
         return new WebSocketDialer(loops, url, credentials, true, TIMEOUT);
     }
 
+    /** Goes as far as a dial does before it asks for the websocket, and returns the path that it would ask for. Blocks. */
+    static String probe(Loops loops, URI url, Credentials credentials, boolean discover) throws IOException {
+        WebSocketDialer dialer = new WebSocketDialer(loops, url, credentials, discover, TIMEOUT);
+        try {
+            Channel channel = dialer.connect(dialer.resolve(), new CompletableFuture<>());
+            if (discover) {
+                return dialer.readVersion(channel, (InetSocketAddress) channel.remoteAddress());
+            }
+            channel.close();
+            return DevToolsRequests.target(url);
+        } catch (ExecutionException | InterruptedException e) {
+            throw e.getCause() instanceof DialFailure failure ? failure : new IOException(e);
+        }
+    }
+
     /** Fetches {@code /json/protocol} from the server of this URL. Blocks. */
     static String protocol(Loops loops, URI url, Credentials credentials) throws IOException {
         WebSocketDialer dialer = new WebSocketDialer(loops, url, credentials, false, TIMEOUT);

@@ -39,12 +39,16 @@ public final class WebSocketListener implements Listening {
                 .bind(address.ip(), address.port())
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw new IOException(
-                    "cannot listen on " + address + " (" + bound.cause().getMessage()
-                            + "); choose a free port, or 0 for any, on an address of this machine",
-                    bound.cause());
+            throw unbound(address, bound.cause());
         }
         return new WebSocketListener(bound.channel(), address.host());
+    }
+
+    static IOException unbound(ListenAddress.WebSocket address, Throwable cause) {
+        return new IOException(
+                "cannot listen on " + address + " (" + cause.getMessage()
+                        + "); choose a free port, or 0 for any, on an address of this machine",
+                cause);
     }
 
     /** Has the real port, also if 0 was asked for. */

@@ -82,7 +82,8 @@ public final class Cdpmux {
         return rig.own(new Daemon(rig, start(arguments), socket));
     }
 
-    private Child start(List<String> arguments) throws IOException {
+    /** Starts a command, and leaves it running. */
+    public Child start(List<String> arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(System.getProperty("cdpmux.launcher"));
         builder.command().addAll(arguments);
         builder.environment().putAll(environment);

@@ -15,7 +15,7 @@ import java.util.regex.Pattern;
 
 /** Reads a profile's {@code DevToolsActivePort}, which stays behind when its browser ends. */
 public final class ActivePort {
-    static final String REMEDY =
+    public static final String REMEDY =
             "start the browser on that profile with --remote-debugging-port=0, or allow remote debugging in chrome://inspect";
 
     static final String FILE = "DevToolsActivePort";

@@ -59,10 +59,15 @@ public final class LaunchDialer implements Dialer {
         running = kept == null ? null : new ProfileDialer(kept, websocketDialer);
     }
 
+    /** Whether the port that a profile names is open. Fails if the profile is locked and has none. */
+    public static boolean isServed(Path profile) throws IOException {
+        return Occupancy.of(profile, Host.current().system()).portOpen();
+    }
+
     /** Fails for what waiting will not mend: no browser is installed, or the profile is unusable or locked. */
     public static void check(@Nullable Path profile) throws IOException {
         if (profile != null) {
-            if (Occupancy.of(profile, Host.current().system()).portOpen()) {
+            if (isServed(profile)) {
                 return;
             }
             KeptProfile.open(profile);

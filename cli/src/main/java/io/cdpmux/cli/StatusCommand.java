@@ -1,0 +1,114 @@
+package io.cdpmux.cli;
+
+import static io.cdpmux.cli.Cells.text;
+
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "status", description = "Show a running daemon's upstreams, listeners and clients, and what waits.")
+final class StatusCommand extends AdminCommand {
+    private static final int SHOWN_REFUSALS = 10;
+
+    @Override
+    void run(AdminClient daemon) throws Failure {
+        print(daemon.get("/status"), StatusCommand::lines);
+    }
+
+    private static List<String> lines(JsonNode status) {
+        List<String> lines = new ArrayList<>();
+        lines.add("cdpmux %s, instance %s, pid %s, up %s"
+                .formatted(text(status, "version"), text(status, "instance"), text(status, "pid"), Cells.age(status)));
+        for (Table table :
+                List.of(upstreams(status), listeners(status), clients(status), paused(status), refusals(status))) {
+            if (!table.isEmpty()) {
+                lines.add("");
+                lines.addAll(table.lines());
+            }
+        }
+        return lines;
+    }
+
+    private static Table upstreams(JsonNode status) {
+        Table table = new Table("UPSTREAM", "STATE", "PRODUCT", "TABS", "QUEUED", "RECONNECTS");
+        for (JsonNode upstream : status.path("upstreams")) {
+            table.row(
+                    text(upstream, "name"),
+                    upstream.path("up").asBoolean(false) ? "up" : "down",
+                    text(upstream, "product"),
+                    text(upstream, "tabs"),
+                    Cells.size(upstream, "queuedBytes"),
+                    text(upstream, "reconnects"));
+            if (upstream.hasNonNull("trouble")) {
+                table.note(text(upstream, "trouble"));
+            }
+        }
+        return table;
+    }
+
+    private static Table listeners(JsonNode status) {
+        Table table = new Table("LISTENER", "SCOPE", "CLIENTS", "TABS", "IN", "OUT");
+        for (JsonNode listener : status.path("listeners")) {
+            table.row(
+                            text(listener, "name"),
+                            text(listener, "scope"),
+                            text(listener, "clients"),
+                            text(listener, "tabs"),
+                            Cells.size(listener, "bytesIn"),
+                            Cells.size(listener, "bytesOut"))
+                    .note(text(listener, "connect"));
+        }
+        return table;
+    }
+
+    private static Table clients(JsonNode status) {
+        Table table = new Table("CLIENT", "LISTENER", "PEER", "AGE", "TABS", "SESSIONS", "CALLS", "QUEUED");
+        for (JsonNode client : status.path("clients")) {
+            table.row(
+                    text(client, "id"),
+                    text(client, "listener"),
+                    client.hasNonNull("pid") ? "pid " + text(client, "pid") : text(client, "peer"),
+                    Cells.age(client),
+                    text(client, "tabs"),
+                    text(client, "sessions"),
+                    text(client, "calls"),
+                    Cells.size(client, "queuedBytes"));
+            JsonNode call = client.path("oldestCall");
+            if (call.isObject()) {
+                table.note("oldest call: " + Table.fit(text(call, "method"))
+                        + (call.hasNonNull("target") ? " on " + Cells.id(call, "target") : "") + ", for "
+                        + Cells.age(call));
+            }
+        }
+        return table;
+    }
+
+    private static Table paused(JsonNode status) {
+        Table table = new Table("PAUSED", "BY CLIENT", "LISTENER", "FOR", "URL");
+        for (JsonNode pause : status.path("paused")) {
+            table.row(
+                    Cells.id(pause, "target"),
+                    text(pause, "client"),
+                    text(pause, "listener"),
+                    Cells.age(pause),
+                    text(pause, "url"));
+        }
+        return table;
+    }
+
+    private static Table refusals(JsonNode status) {
+        Table table = new Table("REFUSED AT", "CLIENT", "LISTENER", "METHOD", "REASON", "MESSAGE");
+        JsonNode all = status.path("refusals");
+        all.valueStream()
+                .skip(Math.max(0, all.size() - SHOWN_REFUSALS))
+                .forEach(refusal -> table.row(
+                        Cells.time(refusal),
+                        text(refusal, "client"),
+                        text(refusal, "listener"),
+                        text(refusal, "method"),
+                        text(refusal, "reason"),
+                        text(refusal, "message")));
+        return table;
+    }
+}

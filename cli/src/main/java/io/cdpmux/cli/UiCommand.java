@@ -1,0 +1,12 @@
+package io.cdpmux.cli;
+
+import java.util.List;
+import picocli.CommandLine.Command;
+
+@Command(name = "ui", description = "Print the address of the live page, with its token.")
+final class UiCommand extends AdminCommand {
+    @Override
+    void run(AdminClient daemon) throws Failure {
+        print(daemon.post("/ui"), answer -> List.of(Cells.text(answer, "url")));
+    }
+}
