@@ -1,34 +1,35 @@
 package io.cdpmux.it;
 
-import java.io.IOException;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.List;
-import java.util.Map;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
-import io.cdpmux.it.harness.Rig;
+import static io.cdpmux.it.harness.Json.text;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.cdpmux.it.harness.Cdpmux;
+import io.cdpmux.it.harness.Cdpmux.Outcome;
+import io.cdpmux.it.harness.Child;
 import io.cdpmux.it.harness.Chromium;
 import io.cdpmux.it.harness.Daemon;
+import io.cdpmux.it.harness.Json;
+import io.cdpmux.it.harness.Rig;
 import io.cdpmux.it.harness.Session;
 import io.cdpmux.it.harness.Site;
 import io.cdpmux.it.harness.Wait;
-import io.cdpmux.it.harness.Child;
-import io.cdpmux.it.harness.Json;
-import io.cdpmux.it.harness.Cdpmux.Outcome;
-import org.junit.jupiter.api.Test;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.cdpmux.it.harness.Json.text;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The operator's commands, against a daemon with a listener in each scope. */
 class AdminIT {
@@ -94,7 +95,8 @@ class AdminIT {
         }
 
         JsonNode json(String... arguments) throws IOException {
-            return JSON.readTree(ok(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)));
+            return JSON.readTree(
+                    ok(Stream.concat(Stream.of(arguments), Stream.of("--json")).toArray(String[]::new)));
         }
 
         /** Returns the last line, which is the complaint. */
@@ -107,7 +109,8 @@ class AdminIT {
         }
 
         Child tap(String... flags) throws IOException {
-            Child tap = cdpmux.start(Stream.concat(Stream.of("tap"), Stream.of(flags)).toList());
+            Child tap = cdpmux.start(
+                    Stream.concat(Stream.of("tap"), Stream.of(flags)).toList());
             Wait.until("the tap begins", () -> tap.log().contains("tapping"));
             return tap;
         }
@@ -118,8 +121,12 @@ class AdminIT {
 
         /** The number of the client that connected last. */
         String newestClient() throws IOException {
-            return Long.toString(json("status").path("clients").valueStream()
-                    .mapToLong(client -> client.path("id").asLong()).max().orElseThrow());
+            return Long.toString(json("status")
+                    .path("clients")
+                    .valueStream()
+                    .mapToLong(client -> client.path("id").asLong())
+                    .max()
+                    .orElseThrow());
         }
     }
 
@@ -149,7 +156,11 @@ class AdminIT {
     }
 
     private static void signal(Daemon daemon, String name) throws IOException {
-        Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + daemon.child().process().pid()).start();
+        Process kill = new ProcessBuilder(
+                        "sh",
+                        "-c",
+                        "kill -" + name + " " + daemon.child().process().pid())
+                .start();
         assertThat(kill.onExit().join().exitValue()).isZero();
     }
 
@@ -157,9 +168,19 @@ class AdminIT {
     Stream<DynamicTest> puppeteer() throws IOException {
         Session page = publicTab(desk, site.open("/account"));
         page.evaluate("sessionStorage.login = 'ada'");
-        return rig.scenarios("hand-over.mjs", Map.of(
-                "launcher", System.getProperty("cdpmux.launcher"), "runtime", desk.runtime(),
-                "socket", desk.daemon.socket().toString(), "target", page.targetId(), "url", site.open("/account")));
+        return rig.scenarios(
+                "hand-over.mjs",
+                Map.of(
+                        "launcher",
+                        System.getProperty("cdpmux.launcher"),
+                        "runtime",
+                        desk.runtime(),
+                        "socket",
+                        desk.daemon.socket().toString(),
+                        "target",
+                        page.targetId(),
+                        "url",
+                        site.open("/account")));
     }
 
     @Test
@@ -169,14 +190,16 @@ class AdminIT {
         page.call("Page.printToPDF");
 
         assertThat(desk.ok("status"))
-                .contains("instance default, pid " + desk.daemon.child().process().pid())
+                .contains(
+                        "instance default, pid " + desk.daemon.child().process().pid())
                 .containsPattern("main +up +\\w*Chrome/")
                 .containsPattern("agent +own +1 ")
                 .contains("--connect unix:" + desk.daemon.socket())
                 .containsPattern("\\d+ +agent +pid " + ProcessHandle.current().pid())
                 .contains("oldest call: Runtime.evaluate on " + page.targetId().substring(0, 8))
                 .containsPattern("(?s)REFUSED AT.*agent +Page.printToPDF");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(desk.admin))).isEqualTo("rw-------");
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(desk.admin)))
+                .isEqualTo("rw-------");
     }
 
     @Test
@@ -188,7 +211,10 @@ class AdminIT {
         holder.result("Target.setAutoAttach", "autoAttach", true, "waitForDebuggerOnStart", true, "flatten", true);
         String number = own.newestClient();
         String id = holder.create(site.open("/held"));
-        holder.client().awaitEvent("Target.attachedToTarget", params -> params.path("waitingForDebugger").asBoolean());
+        holder.client()
+                .awaitEvent(
+                        "Target.attachedToTarget",
+                        params -> params.path("waitingForDebugger").asBoolean());
 
         assertThat(own.ok("status")).containsPattern("PAUSED.*\\R" + id.substring(0, 8) + " +" + number + " +agent");
         assertThat(own.ok("kick", number)).startsWith("Disconnected client " + number + " of agent");
@@ -205,11 +231,13 @@ class AdminIT {
 
         String table = Wait.until("the title is listed", () -> desk.ok("targets"), all -> all.contains("gnp"));
         assertThat(table)
-                .containsPattern(id.substring(0, 8) + " +page +public +- +me +" + site.open("/framed") + " .*x\\.\\.\\.\\R\\w{8} +iframe")
+                .containsPattern(id.substring(0, 8) + " +page +public +- +me +" + site.open("/framed")
+                        + " .*x\\.\\.\\.\\R\\w{8} +iframe")
                 .contains("\\u202egnp")
                 .doesNotContain("\u009b", "\u202e", "x".repeat(100));
         assertThat(desk.json("targets", "--as", "me").findValuesAsString("id")).contains(id);
-        assertThat(desk.json("targets", "--as", "agent").findValuesAsString("id")).doesNotContain(id);
+        assertThat(desk.json("targets", "--as", "agent").findValuesAsString("id"))
+                .doesNotContain(id);
         assertThat(desk.ok("explain", id.substring(0, 6).toLowerCase(Locale.ROOT)))
                 .contains("page " + id + " on main")
                 .containsPattern("me +yes +\\d+ +public")
@@ -300,7 +328,9 @@ class AdminIT {
         page.result("Input.insertText", "text", "hush3");
         page.result("Page.navigate", "url", site.open("/next?code=hush4").replace("//", "//ada:hush5@"));
         page.call("Page.printToPDF");
-        Wait.until("both taps show the refusal", () -> plain.log().contains("refusal") && full.log().contains("refusal"));
+        Wait.until(
+                "both taps show the refusal",
+                () -> plain.log().contains("refusal") && full.log().contains("refusal"));
 
         assertThat(full.log())
                 .containsPattern("agent/\\d+ +reply +\\w{8} +Network.getCookies +#\\d+ \\S+B [\\d.]+ms")
@@ -325,7 +355,8 @@ class AdminIT {
         for (int i = 0; i < 300; i++) {
             assertThat(page.evaluate(script).asString()).hasSize(30_000);
         }
-        var missed = CompletableFuture.supplyAsync(() -> tap.inputReader().lines().anyMatch(line -> line.endsWith("missed)")));
+        var missed = CompletableFuture.supplyAsync(
+                () -> tap.inputReader().lines().anyMatch(line -> line.endsWith("missed)")));
         Wait.until("the tap reports its loss", () -> page.evaluate("true").asBoolean() && missed.getNow(false));
 
         tap.getInputStream().close();
@@ -345,7 +376,9 @@ class AdminIT {
         assertThat(own.ok("reload")).isEqualTo("Reloaded.\n");
         assertThat(urls(agent)).contains(url);
         agent.result("Target.createBrowserContext", "disposeOnDetach", true);
-        assertThat(agent.call("Target.createBrowserContext", "disposeOnDetach", true).has("error")).isTrue();
+        assertThat(agent.call("Target.createBrowserContext", "disposeOnDetach", true)
+                        .has("error"))
+                .isTrue();
 
         own.configure("scope = 'own'\nbogus = 1", "");
         assertThat(own.fails("reload")).contains("config.toml:", "bogus");
@@ -390,16 +423,23 @@ class AdminIT {
         Cdpmux cdpmux = rig.cdpmux();
         String nowhere = "http://127.0.0.1:" + Rig.freePort();
         Daemon first = cdpmux.serve("--instance", "work", "--upstream", nowhere);
-        Wait.until("status gives the reason", () -> cdpmux.run("status", "--instance", "work").output()
-                .matches("(?s).* down .*cannot connect to 127.0.0.1.*--remote-debugging-port.*"));
-        assertThat(cdpmux.run("status").output()).hasLineCount(1).contains("'default' is not running", "one that runs: work");
+        Wait.until(
+                "status gives the reason",
+                () -> cdpmux.run("status", "--instance", "work")
+                        .output()
+                        .matches("(?s).* down .*cannot connect to 127.0.0.1.*--remote-debugging-port.*"));
+        assertThat(cdpmux.run("status").output())
+                .hasLineCount(1)
+                .contains("'default' is not running", "one that runs: work");
 
         Path socket = rig.folder().resolve("second.sock");
-        Daemon second = cdpmux.serve(socket, List.of("--instance", "work", "--listen", "unix:" + socket, "--upstream", chromium.http()));
+        Daemon second = cdpmux.serve(
+                socket, List.of("--instance", "work", "--listen", "unix:" + socket, "--upstream", chromium.http()));
         second.connect().root().result("Browser.getVersion");
         assertThat(second.child().log()).contains("WARN", "work.admin.sock");
         second.child().terminate();
-        assertThat(cdpmux.run("status", "--instance", "work").output()).contains("pid " + first.child().process().pid());
+        assertThat(cdpmux.run("status", "--instance", "work").output())
+                .contains("pid " + first.child().process().pid());
 
         signal(first, "STOP");
         Outcome frozen = cdpmux.run("status", "--instance", "work", "--timeout", "500ms");

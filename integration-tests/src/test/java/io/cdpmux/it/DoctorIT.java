@@ -1,26 +1,27 @@
 package io.cdpmux.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
+
+import io.cdpmux.it.harness.Cdpmux;
+import io.cdpmux.it.harness.Cdpmux.Outcome;
+import io.cdpmux.it.harness.Chromium;
+import io.cdpmux.it.harness.Daemon;
+import io.cdpmux.it.harness.Rig;
+import io.cdpmux.it.harness.Site;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.file.Path;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
-import io.cdpmux.it.harness.Rig;
-import io.cdpmux.it.harness.Cdpmux;
-import io.cdpmux.it.harness.Chromium;
-import io.cdpmux.it.harness.Daemon;
-import io.cdpmux.it.harness.Site;
-import io.cdpmux.it.harness.Cdpmux.Outcome;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
-import java.nio.channels.ServerSocketChannel;
 
 /** {@code cdpmux doctor}, on a sound setup and on each fault that it knows. */
 class DoctorIT {
@@ -56,7 +57,8 @@ class DoctorIT {
         assertThat(outcome.status()).as(outcome.output()).isZero();
         JsonNode findings = new JsonMapper().readTree(outcome.output());
         assertThat(findings.findValuesAsString("status")).containsOnly("ok");
-        assertThat(findings.findValuesAsString("check")).contains("java", "config", "state", "browser", "upstream launch");
+        assertThat(findings.findValuesAsString("check"))
+                .contains("java", "config", "state", "browser", "upstream launch");
         try (Stream<Path> files = Files.walk(cdpmux.socket().getParent())) {
             assertThat(files).allMatch(Files::isDirectory);
         }
@@ -68,16 +70,27 @@ class DoctorIT {
         Files.writeString(stale.resolve("DevToolsActivePort"), Rig.freePort() + "\n/devtools/browser");
         Path unmade = rig.folder().resolve("new");
         Site site = rig.site();
-        Outcome outcome = rig.cdpmux().run("doctor",
-                "--upstream", "http=" + chromium.http(),
-                "--upstream", "ws=" + chromium.ws(),
-                "--upstream", "profile=profile:" + profile,
-                "--upstream", "new=launch:" + unmade,
-                "--upstream", "old=" + chromium.ws().replaceFirst(".{12}$", "0".repeat(12)),
-                "--upstream", "closed=http://127.0.0.1:" + Rig.freePort(),
-                "--upstream", "site=" + site.open("/"),
-                "--upstream", "asks=" + site.open("/socket").replace("http", "ws"),
-                "--upstream", "stale=profile:" + stale);
+        Outcome outcome = rig.cdpmux()
+                .run(
+                        "doctor",
+                        "--upstream",
+                        "http=" + chromium.http(),
+                        "--upstream",
+                        "ws=" + chromium.ws(),
+                        "--upstream",
+                        "profile=profile:" + profile,
+                        "--upstream",
+                        "new=launch:" + unmade,
+                        "--upstream",
+                        "old=" + chromium.ws().replaceFirst(".{12}$", "0".repeat(12)),
+                        "--upstream",
+                        "closed=http://127.0.0.1:" + Rig.freePort(),
+                        "--upstream",
+                        "site=" + site.open("/"),
+                        "--upstream",
+                        "asks=" + site.open("/socket").replace("http", "ws"),
+                        "--upstream",
+                        "stale=profile:" + stale);
 
         assertThat(outcome.status()).isEqualTo(1);
         assertLine(outcome, "ok    upstream http:", "a browser answers");
@@ -98,12 +111,28 @@ class DoctorIT {
         Path folder = rig.folder();
         Path plain = Files.writeString(folder.resolve("plain"), "mine");
         Path stale = folder.resolve("stale");
-        ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(stale)).close();
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+                .bind(UnixDomainSocketAddress.of(stale))
+                .close();
         String tooLong = "unix:" + folder.resolve("x".repeat(110));
         String busy = chromium.http().replace("http", "ws");
-        Outcome outcome = rig.cdpmux().run("doctor", "--upstream", chromium.http(),
-                "--listen", "unix:" + plain, "--listen", "unix:" + plain.resolve("below"), "--listen", "unix:" + stale,
-                "--listen", tooLong, "--listen", busy, "--listen", "ws://127.0.0.1:0");
+        Outcome outcome = rig.cdpmux()
+                .run(
+                        "doctor",
+                        "--upstream",
+                        chromium.http(),
+                        "--listen",
+                        "unix:" + plain,
+                        "--listen",
+                        "unix:" + plain.resolve("below"),
+                        "--listen",
+                        "unix:" + stale,
+                        "--listen",
+                        tooLong,
+                        "--listen",
+                        busy,
+                        "--listen",
+                        "ws://127.0.0.1:0");
 
         assertThat(outcome.status()).isEqualTo(1);
         assertLine(outcome, "fail  listener unix:" + plain + ":", "not a socket", "remove it");
