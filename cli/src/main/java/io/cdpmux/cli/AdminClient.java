@@ -32,12 +32,12 @@ final class AdminClient {
         T read(BufferedReader body) throws IOException;
     }
 
-    private final Path folder;
+    private final Path socket;
     private final String instance;
     private final Duration patience;
 
-    AdminClient(Path folder, String instance, Duration patience) {
-        this.folder = folder;
+    AdminClient(RuntimeFolder folder, String instance, Duration patience) throws Failure {
+        this.socket = folder.adminSocket(instance);
         this.instance = instance;
         this.patience = patience;
     }
@@ -48,11 +48,11 @@ final class AdminClient {
     }
 
     Path socket() {
-        return folder.resolve(instance + SUFFIX);
+        return socket;
     }
 
     boolean isRunning() {
-        return accepts(socket());
+        return accepts(socket);
     }
 
     JsonNode get(String route) throws Failure {
@@ -74,7 +74,7 @@ final class AdminClient {
             // A channel has no timeout, and closing it ends whichever call is blocked.
             var unused = inTime.completeOnTimeout(false, patience.toMillis(), TimeUnit.MILLISECONDS)
                     .thenAccept(answered -> closeUnless(answered, channel));
-            channel.connect(UnixDomainSocketAddress.of(socket()));
+            channel.connect(UnixDomainSocketAddress.of(socket));
             channel.write(UTF_8.encode(
                     request + " HTTP/1.1\r\nHost: cdpmux\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"));
             BufferedReader answer = new BufferedReader(Channels.newReader(channel, UTF_8));
@@ -131,10 +131,10 @@ final class AdminClient {
 
     private String unreachable(Exception cause) {
         if (isRunning()) {
-            return "cannot talk to " + socket() + " (" + cause.getMessage() + "); read the daemon's log";
+            return "cannot talk to " + socket + " (" + cause.getMessage() + "); read the daemon's log";
         }
         List<String> others = runningInstances();
-        return "instance '" + instance + "' is not running (nothing listens on " + socket()
+        return "instance '" + instance + "' is not running (nothing listens on " + socket
                 + "); start it with 'cdpmux serve'"
                 + (others.isEmpty()
                         ? ", as this user and with this XDG_RUNTIME_DIR"
@@ -142,7 +142,7 @@ final class AdminClient {
     }
 
     private List<String> runningInstances() {
-        try (Stream<Path> files = Files.list(folder)) {
+        try (Stream<Path> files = Files.list(socket.resolveSibling(""))) {
             return files.filter(file -> file.toString().endsWith(SUFFIX) && accepts(file))
                     .map(file -> String.valueOf(file.getFileName()))
                     .map(name -> name.substring(0, name.length() - SUFFIX.length()))
@@ -153,11 +153,11 @@ final class AdminClient {
         }
     }
 
-    private static boolean accepts(Path socket) {
+    private static boolean accepts(Path file) {
         try (SocketChannel probe = SocketChannel.open(StandardProtocolFamily.UNIX)) {
             // A blocking connect would hang on a frozen daemon whose backlog is full.
             probe.configureBlocking(false);
-            probe.connect(UnixDomainSocketAddress.of(socket));
+            probe.connect(UnixDomainSocketAddress.of(file));
             return true;
         } catch (IOException e) {
             return false;

@@ -31,7 +31,7 @@ abstract class AdminCommand implements Callable<Integer> {
     public final Integer call() throws Failure {
         String name = parse("--instance", instance, Parsers::name);
         Duration patience = parse("--timeout", timeout, Parsers::duration);
-        run(new AdminClient(RuntimeFolder.ofThisProcess().create(), name, patience));
+        run(new AdminClient(RuntimeFolder.ofThisProcess(), name, patience));
         return ExitCode.OK;
     }
 

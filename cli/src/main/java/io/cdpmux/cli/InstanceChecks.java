@@ -28,7 +28,7 @@ final class InstanceChecks {
     }
 
     Finding daemon(RuntimeFolder runtime) throws Failure {
-        AdminClient admin = new AdminClient(runtime.create(), instance, PATIENCE);
+        AdminClient admin = new AdminClient(runtime, instance, PATIENCE);
         if (admin.isRunning()) {
             status = admin.get("/status");
             return Finding.ok(instance + " runs as pid " + text(status, "pid"));

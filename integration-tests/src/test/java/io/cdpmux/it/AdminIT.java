@@ -258,7 +258,7 @@ class AdminIT {
             rival = byDigit.put(id.substring(0, 1), id);
         } while (rival == null);
 
-        assertThat(desk.fails("hide", id.substring(0, 1))).contains("several");
+        assertThat(desk.fails("hide", id.substring(0, 1))).contains("targets have an id that starts with", "give more");
         assertThat(desk.fails("explain", "no such/id?")).contains("no such/id?");
         assertThat(desk.fails("share", id, "nobody")).contains("nobody", "agent");
         assertThat(desk.fails("targets", "--as", "nobody")).contains("nobody");
