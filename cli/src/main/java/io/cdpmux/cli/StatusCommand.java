@@ -98,7 +98,7 @@ final class StatusCommand extends AdminCommand {
     }
 
     private static Table refusals(JsonNode status) {
-        Table table = new Table("REFUSED AT", "CLIENT", "LISTENER", "METHOD", "REASON", "MESSAGE");
+        Table table = new Table("REFUSED AT", "CLIENT", "LISTENER", "METHOD", "REASON");
         JsonNode all = status.path("refusals");
         all.valueStream()
                 .skip(Math.max(0, all.size() - SHOWN_REFUSALS))
@@ -107,8 +107,7 @@ final class StatusCommand extends AdminCommand {
                         text(refusal, "client"),
                         text(refusal, "listener"),
                         text(refusal, "method"),
-                        text(refusal, "reason"),
-                        text(refusal, "message")));
+                        text(refusal, "reason")).note(text(refusal, "message")));
         return table;
     }
 }
