@@ -49,8 +49,8 @@ abstract class AdminCommand implements Callable<Integer> {
     }
 
     static String targetRoute(String prefix) throws Failure {
-        if (prefix.isBlank()) {
-            throw Failure.usage("TARGET is empty; give the start of an id from 'cdpmux targets'");
+        if (prefix.isBlank() || prefix.contains("/")) {
+            throw Failure.usage("'" + prefix + "' is not a target's id; give the start of one from 'cdpmux targets'");
         }
         return "/targets/" + AdminClient.escape(prefix);
     }

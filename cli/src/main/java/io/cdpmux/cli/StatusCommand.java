@@ -103,11 +103,12 @@ final class StatusCommand extends AdminCommand {
         all.valueStream()
                 .skip(Math.max(0, all.size() - SHOWN_REFUSALS))
                 .forEach(refusal -> table.row(
-                        Cells.time(refusal),
-                        text(refusal, "client"),
-                        text(refusal, "listener"),
-                        text(refusal, "method"),
-                        text(refusal, "reason")).note(text(refusal, "message")));
+                                Cells.time(refusal),
+                                text(refusal, "client"),
+                                text(refusal, "listener"),
+                                text(refusal, "method"),
+                                text(refusal, "reason"))
+                        .note(text(refusal, "message")));
         return table;
     }
 }

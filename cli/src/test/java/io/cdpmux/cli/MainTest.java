@@ -71,6 +71,9 @@ class MainTest {
             serve --allow-origin *                      | not an origin      | SCHEME://HOST
             serve --allow-host a:1                      | not a host name    | without scheme
             config                                      | subcommand         | cdpmux config --help
+            explain http://a/b                          | not a target       | cdpmux targets
+            status --instance ../a                      | cannot be a name   | ASCII letter
+            kick agent                                  | CLIENT             | cdpmux kick --help
             config check a --config b                   | two files          | either
             """)
     void aWrongCommandLineGetsOneLineWithCauseAndRemedy(String line, String cause, String remedy) {

@@ -240,7 +240,7 @@ class AdminIT {
                 .doesNotContain(id);
         assertThat(desk.ok("explain", id.substring(0, 6).toLowerCase(Locale.ROOT)))
                 .contains("page " + id + " on main")
-                .containsPattern("me +yes +\\d+ +public")
+                .containsPattern("me +yes +[\\d,]+ +public")
                 .containsPattern("agent +no +- +public, and the scope is not shared");
     }
 
@@ -259,7 +259,7 @@ class AdminIT {
         } while (rival == null);
 
         assertThat(desk.fails("hide", id.substring(0, 1))).contains("targets have an id that starts with", "give more");
-        assertThat(desk.fails("explain", "no such/id?")).contains("no such/id?");
+        assertThat(desk.fails("explain", "no such id?")).contains("no such id?");
         assertThat(desk.fails("share", id, "nobody")).contains("nobody", "agent");
         assertThat(desk.fails("targets", "--as", "nobody")).contains("nobody");
         assertThat(me.targets()).extracting(info -> text(info, "/targetId")).contains(id, rival);
@@ -450,9 +450,11 @@ class AdminIT {
 
     @Test
     void uiPrintsTheAddressOfAPage() throws IOException {
-        String url = desk.ok("ui").strip();
+        // The page's port is hidden from then on, and with it the cookies of the test site's host.
+        Desk own = new Desk();
+        String url = own.ok("ui").strip();
         assertThat(url).matches("http://127\\.0\\.0\\.1:\\d+/\\S*#\\S+");
-        assertThat(text(desk.json("ui"), "/url")).isEqualTo(url);
+        assertThat(text(own.json("ui"), "/url")).isEqualTo(url);
     }
 
     @Test
