@@ -91,8 +91,7 @@ final class Daemon implements AutoCloseable {
             doors.put(listener.spec().name(), Doors.ofSocket(listener.address()));
         }
         if (settings.metrics() != null) {
-            metrics =
-                    keep(MetricsPort.open(transports, settings.metrics(), router, name -> upstreamsOf(settings, name)));
+            metrics = keep(MetricsPort.open(transports, settings.metrics(), router));
         }
         // Last, so that an unusable address launches no browser.
         router.start();
@@ -125,13 +124,6 @@ final class Daemon implements AutoCloseable {
         if (metrics != null) {
             metrics.start();
         }
-    }
-
-    private static List<String> upstreamsOf(Settings settings, String name) {
-        return settings.listeners().stream()
-                .filter(listener -> listener.spec().name().equals(name))
-                .flatMap(listener -> listener.spec().policy().upstreams().stream())
-                .toList();
     }
 
     Door door(Settings.Listener listener) {

@@ -6,15 +6,11 @@ import io.cdpmux.transport.Transports;
 import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.List;
-import java.util.function.Function;
 
 /** The port of {@code --metrics}. It opens early, to report a bad address, and starts late, since Micrometer loads slowly. */
 record MetricsPort(InetSocketAddress asked, HttpListener listener, MetricsRoutes routes) implements AutoCloseable {
-    static MetricsPort open(
-            Transports transports, InetSocketAddress address, Router router, Function<String, List<String>> upstreamsOf)
-            throws IOException {
-        MetricsRoutes routes = new MetricsRoutes(router, upstreamsOf);
+    static MetricsPort open(Transports transports, InetSocketAddress address, Router router) throws IOException {
+        MetricsRoutes routes = new MetricsRoutes(router);
         try {
             return new MetricsPort(address, transports.serve(address, routes), routes);
         } catch (IOException e) {

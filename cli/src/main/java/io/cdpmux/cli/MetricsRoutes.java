@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.LoggerFactory;
 
@@ -21,13 +20,11 @@ final class MetricsRoutes implements Consumer<Exchange> {
     private static final String PLAIN = "text/plain";
 
     private final Router router;
-    private final Function<String, List<String>> upstreamsOf;
+
     private final CompletableFuture<Metrics> metrics = new CompletableFuture<>();
 
-    /** {@code upstreamsOf} gives the upstreams that a listener is limited to, or none if it uses all. */
-    MetricsRoutes(Router router, Function<String, List<String>> upstreamsOf) {
+    MetricsRoutes(Router router) {
         this.router = router;
-        this.upstreamsOf = upstreamsOf;
     }
 
     /** Loads Micrometer. An earlier scrape waits for it. */
@@ -78,22 +75,22 @@ final class MetricsRoutes implements Consumer<Exchange> {
 
     private void sendReadiness(Exchange exchange, Status status) {
         String reasons = status.listeners().stream()
-                .map(listener -> reasons(listener.name(), status))
+                .map(listener -> reasons(listener, status))
                 .collect(Collectors.joining());
         exchange.send(reasons.isEmpty() ? 200 : 503, PLAIN, reasons.isEmpty() ? "ok\n" : reasons);
     }
 
     /** A line for each of the listener's upstreams, or nothing if one of them is up. */
-    private String reasons(String listener, Status status) {
-        List<String> names = upstreamsOf.apply(listener);
+    private String reasons(Status.Listener listener, Status status) {
         List<Status.Upstream> used = status.upstreams().stream()
-                .filter(upstream -> names.isEmpty() || names.contains(upstream.name()))
+                .filter(upstream -> listener.upstreams().contains(upstream.name()))
                 .toList();
         if (used.stream().anyMatch(Status.Upstream::up)) {
             return "";
         }
         return used.stream()
-                .map(down -> "listener " + listener + ": upstream " + down.name() + " is down: " + down.trouble())
+                .map(down ->
+                        "listener " + listener.name() + ": upstream " + down.name() + " is down: " + down.trouble())
                 .map(line -> SafeText.of(line) + "\n")
                 .collect(Collectors.joining());
     }

@@ -269,6 +269,7 @@ class NavigationIT {
                 .contains("only-url");
         assertThat(text(own.result("Page.navigate", "url", site.open("/app/x")), "/errorText"))
                 .isEmpty();
+        Wait.until("the page has a body", () -> own.evaluate("!!document.body").asBoolean());
         run(own, FRAME + "'" + site.frame("/other") + "'");
         Wait.until("the frame is blocked", () -> narrow.child().log().contains("blocked a load"));
         assertThat(site.hits()).noneMatch(hit -> hit.endsWith("/other"));

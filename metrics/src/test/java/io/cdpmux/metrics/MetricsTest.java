@@ -22,7 +22,7 @@ class MetricsTest {
     void eachFigureOfAStatusHasItsSeries() {
         Status status = new Status(
                 List.of(new Status.Upstream("u", true, null, "Chrome", 2, 3, 4, 5)),
-                List.of(new Status.Listener("a", "own", 6, 7, 8, 9, 10, 11, 12, Map.of("denied", 13L))),
+                List.of(new Status.Listener("a", "own", List.of(), 6, 7, 8, 9, 10, 11, 12, Map.of("denied", 13L))),
                 List.of(client("a", 1), client("a", 2), client("b", 4)),
                 List.of(new Status.Pause("T", "about:blank", 1, "a", 0), new Status.Pause("U", "", 4, "b", 0)),
                 List.of());

@@ -1,11 +1,11 @@
 package io.cdpmux.cli.admin;
-import io.netty.util.NetUtil;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.cdpmux.core.control.Rejected;
 import io.cdpmux.table.url.UrlPattern;
 import io.cdpmux.transport.http.Exchange;
+import io.netty.util.NetUtil;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -31,12 +31,14 @@ public record Status(
     /**
      * One listener.
      *
+     * @param upstreams those that it uses
      * @param tabs how many it shows
      * @param refusals totals by reason, with a key for every reason
      */
     public record Listener(
             String name,
             String scope,
+            List<String> upstreams,
             int clients,
             int tabs,
             long messagesIn,

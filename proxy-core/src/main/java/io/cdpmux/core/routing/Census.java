@@ -51,6 +51,10 @@ final class Census {
         return new Status.Listener(
                 listener.name(),
                 listener.policy().scope().name().toLowerCase(Locale.ROOT),
+                hub.upstreams.stream()
+                        .map(Upstream::name)
+                        .filter(listener.policy()::uses)
+                        .toList(),
                 hub.clientsOf(listener.name()).size(),
                 (int) tabs,
                 tally.messagesIn,

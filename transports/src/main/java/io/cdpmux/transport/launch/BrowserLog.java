@@ -14,6 +14,7 @@ final class BrowserLog {
     private static final int MAX_LINE_CHARS = 300;
 
     private final ArrayDeque<String> lines = new ArrayDeque<>();
+    private boolean heardPages;
 
     /** Reads to the end, and closes the stream. */
     void drain(InputStream output) {
@@ -48,8 +49,10 @@ final class BrowserLog {
 
     private synchronized void keep(String raw) {
         String line = printable(raw);
+        // With --enable-logging, pages write here too, and nothing tells where their lines end.
+        heardPages |= line.contains(":CONSOLE");
         // The DevTools address is a key to the browser, and D-Bus complaints fill the log on any server.
-        if (line.isEmpty() || line.startsWith("DevTools listening on") || line.contains(":ERROR:dbus/")) {
+        if (heardPages || line.isEmpty() || line.startsWith("DevTools listening on") || line.contains(":ERROR:dbus/")) {
             return;
         }
         if (lines.size() == MAX_LINES) {
