@@ -94,6 +94,13 @@ final class Assembly {
             if (restore != null && restore.value() && values.get(Schema.SCOPE, Scope.SHARED) == Scope.CONNECTION) {
                 throw restore.wrong("in scope connection, tabs end with their client; remove it, or use another scope");
             }
+            for (Setting<?> ofFile : List.of(Schema.MODE, Schema.GROUP)) {
+                if (address.value() instanceof ListenAddress.Systemd
+                        && values.find(ofFile).isPresent()) {
+                    throw address.wrong("systemd makes this socket; remove " + ofFile.key()
+                            + ", and set SocketMode= and SocketGroup= in its unit");
+                }
+            }
             listeners.add(new Settings.Listener(
                     spec(name.value(), values), address.value(), access(values), PortSettings.of(values)));
         }

@@ -79,7 +79,10 @@ final class CallCommand implements Callable<Integer> {
     }
 
     private JsonNode exchange(String address, JsonNode parsed) throws Failure, InterruptedException {
-        try (CallWire wire = CallWire.open(address, tokenFile)) {
+        // The variable may be there for a daemon's other listeners.
+        boolean wanted = address.regionMatches(true, 0, "ws:", 0, 3)
+                || command.commandLine().getParseResult().hasMatchedOption("--token-file");
+        try (CallWire wire = CallWire.open(address, wanted ? tokenFile : null)) {
             Caller caller = new Caller(wire);
             return caller.call(method, parsed, target == null ? null : caller.attach(target));
         } catch (IOException e) {

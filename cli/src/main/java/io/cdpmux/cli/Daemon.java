@@ -9,7 +9,9 @@ import io.cdpmux.core.control.Rejected;
 import io.cdpmux.core.link.Dialer;
 import io.cdpmux.core.routing.Router;
 import io.cdpmux.core.routing.UpstreamSpec;
+import io.cdpmux.transport.Activation;
 import io.cdpmux.transport.ListenAddress;
+import io.cdpmux.transport.ServiceManager;
 import io.cdpmux.transport.Transports;
 import io.cdpmux.transport.UpstreamSource;
 import io.cdpmux.transport.WebSocketListener;
@@ -88,7 +90,12 @@ final class Daemon implements AutoCloseable {
                     listener.address(),
                     listener.access(),
                     client -> router.accept(listener.spec().name(), client)));
-            doors.put(listener.spec().name(), Doors.ofSocket(listener.address()));
+            doors.put(
+                    listener.spec().name(),
+                    Doors.ofSocket(
+                            listener.address() instanceof ListenAddress.Systemd passed
+                                    ? Activation.locate(passed)
+                                    : listener.address()));
         }
         if (settings.metrics() != null) {
             metrics = keep(MetricsPort.open(transports, settings.metrics(), router));
@@ -96,6 +103,9 @@ final class Daemon implements AutoCloseable {
         // Last, so that an unusable address launches no browser.
         router.start();
         openAdmin(settings, transports, router);
+        ServiceManager.ready();
+        ServiceManager.feedWatchdog(transports.loop());
+        parts.push(ServiceManager::stopping);
     }
 
     private void openAdmin(Settings settings, Transports transports, Router router) {

@@ -49,6 +49,7 @@ public final class Main {
             root.addSubcommand(subcommand(name, termination));
         }
         return root.setExpandAtFiles(false)
+                .setDefaultValueProvider(Variables.ofThisProcess())
                 .setParameterExceptionHandler((wrong, given) -> {
                     report(wrong.getCommandLine(), wrong.getMessage() + "; " + remedy(wrong));
                     return ExitCode.USAGE;

@@ -7,6 +7,7 @@ import io.cdpmux.core.routing.ListenerSpec;
 import io.cdpmux.table.Policy;
 import io.cdpmux.table.url.UrlPattern;
 import io.cdpmux.table.url.UrlRules;
+import io.cdpmux.transport.ServiceManager;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +43,15 @@ final class Reloader {
 
     /** Gives the changes that need a restart. A bad file throws {@link Rejected}, and changes nothing. */
     synchronized List<String> reload() {
+        ServiceManager.reloading();
+        try {
+            return readAndApply();
+        } finally {
+            ServiceManager.ready();
+        }
+    }
+
+    private List<String> readAndApply() {
         Settings next;
         try {
             next = source.read();

@@ -52,7 +52,7 @@ final class Schema {
                     TEXT,
                     "ADDRESS",
                     Parsers::address,
-                    "Where clients connect: ws://HOST:PORT, unix:PATH, pipe:NAME. Default: cdp.sock in the runtime folder, or on Windows pipe:cdpmux-USER."));
+                    "Where clients connect: ws://HOST:PORT, unix:PATH, pipe:NAME, systemd:NAME. Default: cdp.sock in the runtime folder, or on Windows pipe:cdpmux-USER."));
     static final Setting<String> LISTENER_NAME =
             row(LISTENER, "name", null, TEXT, "NAME", Parsers::name, "The identity that owns the listener's tabs.");
     static final Setting<Scope> SCOPE = row(

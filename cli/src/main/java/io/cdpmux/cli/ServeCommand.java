@@ -15,6 +15,7 @@ import picocli.CommandLine.Model.CommandSpec;
         footer = {
             "  CHROME_PATH         The browser to launch.",
             "  CHROME_EXTRA_ARGS   More arguments for it.",
+            "  CDPMUX_HIDE_URL     And so on: each flag has a variable, read if the flag is absent.",
             "  CDPMUX_JAVA_OPTS    More options for the JVM."
         })
 final class ServeCommand implements Callable<Integer> {

@@ -20,12 +20,18 @@ final class ServeFlags {
     private static final Pattern NAMED_UPSTREAM = Pattern.compile("([^:=]*)=(.*)", Pattern.DOTALL);
 
     private final ParseResult parsed;
+    private final Variables variables;
 
     /** Stays set, so that a reload does not take a missing file for one without rules. */
     private boolean usesDefaultFile;
 
     ServeFlags(ParseResult parsed) {
+        this(parsed, Variables.ofThisProcess());
+    }
+
+    ServeFlags(ParseResult parsed, Variables variables) {
         this.parsed = parsed;
+        this.variables = variables;
     }
 
     static CommandSpec addTo(CommandSpec command) {
@@ -53,6 +59,10 @@ final class ServeFlags {
     }
 
     Settings toSettings(RuntimeFolder runtime, Path defaultFile) throws Failure {
+        variables.refuseNearMisses(Schema.all().stream()
+                .map(Setting::flag)
+                .filter(Objects::nonNull)
+                .toList());
         Values listenerFlags = shared(Section.LISTENER);
         Values upstreamFlags = shared(Section.UPSTREAM);
         Contents file = file(defaultFile);
@@ -86,6 +96,10 @@ final class ServeFlags {
     private Contents file(Path defaultFile) throws Failure {
         if (parsed.hasMatchedOption(CONFIG)) {
             return ConfigFile.read(parsed.matchedOption(CONFIG).getValue());
+        }
+        List<String> named = variables.texts(CONFIG, false);
+        if (!named.isEmpty()) {
+            return ConfigFile.read(Path.of(named.get(0)));
         }
         boolean wanted = texts(Schema.ADDRESS).isEmpty() && texts(Schema.SOURCE).isEmpty();
         // A broken link counts, since starting without the rules it led to would expose tabs.
@@ -124,9 +138,15 @@ final class ServeFlags {
         return values;
     }
 
-    private List<String> texts(Setting<?> setting) {
-        if (setting.flag() == null || !parsed.hasMatchedOption(setting.flag())) {
+    private List<String> texts(Setting<?> setting) throws Failure {
+        if (setting.flag() == null) {
             return List.of();
+        }
+        if (!parsed.hasMatchedOption(setting.flag())) {
+            List<String> texts = variables.texts(setting.flag(), repeats(setting));
+            return setting.shape() == Setting.Shape.SWITCH && !texts.isEmpty()
+                    ? List.of(Variables.asSwitch(setting.flag(), texts.get(0)))
+                    : texts;
         }
         Object value = parsed.matchedOption(setting.flag()).getValue();
         return value instanceof String[] several ? List.of(several) : List.of(value.toString());
@@ -136,7 +156,9 @@ final class ServeFlags {
         return setting.shape().isList() || Schema.isSubject(setting);
     }
 
-    private static String flag(Setting<?> setting) {
-        return Objects.requireNonNull(setting.flag());
+    /** What an error calls the setting: its variable, if that is what gave it. */
+    private String flag(Setting<?> setting) {
+        String flag = Objects.requireNonNull(setting.flag());
+        return parsed.hasMatchedOption(flag) || variables.texts(flag, false).isEmpty() ? flag : Variables.nameOf(flag);
     }
 }

@@ -33,8 +33,12 @@ class ServeFlagsTest {
     @TempDir
     Path dir;
 
+    private Map<String, String> environment = Map.of();
+
     private Settings settings(String... args) throws Failure {
-        return new ServeFlags(new CommandLine(ServeFlags.addTo(CommandSpec.create())).parseArgs(args))
+        return new ServeFlags(
+                        new CommandLine(ServeFlags.addTo(CommandSpec.create())).parseArgs(args),
+                        new Variables(environment))
                 .toSettings(
                         new RuntimeFolder(Map.of("XDG_RUNTIME_DIR", dir.toString()), dir, false),
                         dir.resolve("config.toml"));
@@ -193,5 +197,58 @@ class ServeFlagsTest {
         assertThatThrownBy(() -> settings("--hide-url=data:*"))
                 .hasMessageContainingAll("config.toml:2", "--hide-url", "add --listen");
         assertThatThrownBy(() -> settings("--headed")).hasMessageContainingAll("--headed", "add --upstream");
+    }
+
+    @Test
+    void variablesStandInForFlagsThatAreAbsent() throws Failure {
+        Settings flags = settings(
+                "--listen",
+                "unix:a b",
+                "--listen",
+                "unix:c",
+                "--hide-url",
+                "*://a/*",
+                "--hide-url",
+                "*://b/*",
+                "--evict",
+                "--limit-calls",
+                "7",
+                "--scope",
+                "own");
+        environment = Map.of(
+                "CDPMUX_LISTEN",
+                "unix:a b\r\nunix:c\n",
+                "CDPMUX_HIDE_URL",
+                " *://a/*  *://b/*",
+                "CDPMUX_EVICT",
+                "True",
+                "CDPMUX_LIMIT_CALLS",
+                "7",
+                "CDPMUX_SCOPE",
+                "connection",
+                "CDPMUX_FOCUS",
+                "",
+                "CDPMUX_PORT",
+                "tcp://10.0.0.1:9222");
+        assertThat(settings("--scope", "own")).isEqualTo(flags);
+    }
+
+    @Test
+    void aBadOrMisspeltVariableIsNamed() {
+        Map.of(
+                        "CDPMUX_SCOPE",
+                        "CDPMUX_SCOPE: ",
+                        "CDPMUX_EVICT",
+                        "write true or false",
+                        "CDPMUX_HIDE_URLS",
+                        "write CDPMUX_HIDE_URL",
+                        "cdpmux_scope",
+                        "write CDPMUX_SCOPE",
+                        "CDPMUX_CONFIG",
+                        "nonsense")
+                .forEach((name, error) -> {
+                    environment = Map.of(name, "nonsense");
+                    assertThatThrownBy(this::settings).hasMessageContaining(error);
+                });
     }
 }

@@ -18,6 +18,14 @@ public sealed interface ListenAddress {
         }
     }
 
+    /** A unix socket that systemd passes, by its {@code FileDescriptorName}. */
+    record Systemd(String name) implements ListenAddress {
+        @Override
+        public String toString() {
+            return "systemd:" + name;
+        }
+    }
+
     /** A Windows named pipe that carries one JSON message a line. */
     record Pipe(String name) implements ListenAddress {
         /** What a client opens. */
@@ -75,6 +83,14 @@ public sealed interface ListenAddress {
         }
         if (text.matches("(?is)wss?:.*")) {
             return WebSocket.parse(text);
+        }
+        if (text.regionMatches(true, 0, "systemd:", 0, "systemd:".length())) {
+            String name = text.substring("systemd:".length());
+            if (name.isBlank() || name.contains(":")) {
+                throw new IllegalArgumentException(
+                        "'" + text + "' names no socket; add its FileDescriptorName, as in systemd:cdp");
+            }
+            return new Systemd(name);
         }
         if (text.regionMatches(true, 0, "pipe:", 0, "pipe:".length())) {
             return PipeNames.parse(

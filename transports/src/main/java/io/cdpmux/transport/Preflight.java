@@ -44,6 +44,9 @@ public final class Preflight {
                 throw WebSocketListener.unbound(port, e);
             }
         }
+        if (address instanceof ListenAddress.Systemd) {
+            return "systemd makes this socket; it is not checked";
+        }
         Path path = ((ListenAddress.Unix) address).path();
         boolean stale = SocketFile.check(path);
         if (!canCreate(path)) {

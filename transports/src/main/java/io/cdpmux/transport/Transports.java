@@ -48,7 +48,7 @@ public final class Transports implements AutoCloseable {
             pipes.add(opened);
             return opened;
         }
-        Listening listener = UnixListener.open(loops, ((ListenAddress.Unix) address).path(), access, onClient);
+        Listening listener = UnixListener.open(loops, address, access, onClient);
         listeners.add(listener);
         return listener;
     }

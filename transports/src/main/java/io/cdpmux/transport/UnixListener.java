@@ -32,9 +32,9 @@ final class UnixListener implements Listening {
     }
 
     /** Blocks until the socket accepts. */
-    static UnixListener open(Loops loops, Path path, SocketAccess access, Consumer<Connection> onClient)
+    static Listening open(Loops loops, ListenAddress address, SocketAccess access, Consumer<Connection> onClient)
             throws IOException {
-        PeerCheck check = new PeerCheck(access.users(), System::nanoTime, line -> LOG.warn("unix:{} {}", path, line));
+        PeerCheck check = new PeerCheck(access.users(), System::nanoTime, line -> LOG.warn("{} {}", address, line));
         ServerBootstrap bootstrap = new ServerBootstrap()
                 .group(loops.unix())
                 .handler(new LateRegistration())
@@ -53,7 +53,9 @@ final class UnixListener implements Listening {
                         }
                     }
                 });
-        return bind(loops, path, access, bootstrap);
+        return address instanceof ListenAddress.Systemd passed
+                ? Activation.adopt(loops, passed, bootstrap)
+                : bind(loops, ((ListenAddress.Unix) address).path(), access, bootstrap);
     }
 
     static UnixListener bind(Loops loops, Path path, SocketAccess access, ServerBootstrap bootstrap)

@@ -82,6 +82,16 @@ public final class Cdpmux {
         return rig.own(new Daemon(rig, start(arguments), socket));
     }
 
+    /** Starts a command as the last arguments of another, which may clear the environment. */
+    public Child startUnder(List<String> wrapper, List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        environment.forEach((name, value) -> command.add(name + "=" + value));
+        command.add(System.getProperty("cdpmux.launcher"));
+        command.addAll(arguments);
+        return rig.start(wrapper.get(0), new ProcessBuilder(command));
+    }
+
     /** Starts a command, and leaves it running. */
     public Child start(List<String> arguments) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(System.getProperty("cdpmux.launcher"));

@@ -118,8 +118,7 @@ final class Desk implements Operator {
         hub.verdictsChanged();
         Target page = Objects.requireNonNull(roots.get(0).mainPage());
         LOG.info("{} was {} by the operator", page, LogText.of(deed));
-        Explanation outcome = Verdicts.explain(hub, page);
-        hub.memory.whenSaved(() -> result.complete(outcome));
+        hub.memory.whenSaved(() -> withFreshTitles(() -> result.complete(Verdicts.explain(hub, page))));
     }
 
     @Override

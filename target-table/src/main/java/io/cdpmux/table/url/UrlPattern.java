@@ -45,6 +45,8 @@ public final class UrlPattern {
     /** As in Chrome, {@code /app/*} also takes in {@code /app}. */
     private final @Nullable String folder;
 
+    private boolean coversCookies = true;
+
     private UrlPattern(String text, String scheme, Site site, String path) {
         this.text = text;
         this.scheme = scheme;
@@ -98,6 +100,13 @@ public final class UrlPattern {
                 scheme,
                 local ? Site.EVERY : site(text, authority),
                 (file ? PathForm.FILE : PathForm.SEGMENTS).normalise(rest.substring(slash)));
+    }
+
+    /** For a site that sets no cookies, and whose host's other ports are to keep theirs. */
+    public static UrlPattern parseSparingCookies(String text) {
+        UrlPattern pattern = parse(text);
+        pattern.coversCookies = false;
+        return pattern;
     }
 
     private static Site site(String text, String authority) {
@@ -154,7 +163,7 @@ public final class UrlPattern {
      * @param domain as CDP gives it: with a leading dot the cookie also goes to subdomains, without one to that host only
      */
     public boolean coversCookieDomain(String domain) {
-        if (!isWeb() && !scheme.equals(ALL_URLS)) {
+        if (!coversCookies || (!isWeb() && !scheme.equals(ALL_URLS))) {
             return false;
         }
         boolean reachesSubdomains = domain.startsWith(".");

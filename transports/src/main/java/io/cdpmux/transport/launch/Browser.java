@@ -73,6 +73,8 @@ final class Browser implements Duplex {
             command.addAll(BrowserArguments.of(options, flag, profile.path(), profile.madeByRoot(), extra));
             ProcessBuilder browser = new ProcessBuilder(command);
             browser.environment().put("TMPDIR", host.temporaryFolder().toString());
+            // What systemd tells the daemon is not meant for its children.
+            browser.environment().keySet().removeIf(name -> name.matches("NOTIFY_SOCKET|(LISTEN|WATCHDOG)_[A-Z]+"));
             if (!pipe) {
                 return new Browser(browser.redirectErrorStream(true).start(), null, profile);
             }
