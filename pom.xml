@@ -23,6 +23,7 @@
     <module>transports</module>
     <module>metrics</module>
     <module>cli</module>
+    <module>dist</module>
     <module>integration-tests</module>
   </modules>
 

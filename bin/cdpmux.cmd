@@ -1,9 +1,12 @@
 @echo off
-rem Runs cdpmux from a checkout, building its jar first if that is missing.
+rem Runs cdpmux from an unpacked archive or a checkout. In a checkout it first builds a jar that is missing.
 setlocal DisableDelayedExpansion
 set "CDPMUX_ROOT=%~dp0.."
-set "CDPMUX_JAR=%CDPMUX_ROOT%\cli\target\cdpmux.jar"
+set "CDPMUX_JAR=%CDPMUX_ROOT%\lib\cdpmux.jar"
+if exist "%CDPMUX_ROOT%\pom.xml" set "CDPMUX_JAR=%CDPMUX_ROOT%\cli\target\cdpmux.jar"
 
+set "CDPMUX_JAVA=%CDPMUX_ROOT%\runtime\bin\java.exe"
+if exist "%CDPMUX_JAVA%" goto build
 if defined JAVA_HOME goto java_home
 rem By its full path, or a java.exe in the current folder would run instead.
 set "CDPMUX_JAVA="
@@ -20,6 +23,11 @@ exit /b 1
 
 :build
 if exist "%CDPMUX_JAR%" goto run
+if exist "%CDPMUX_ROOT%\pom.xml" goto maven
+>&2 echo cdpmux: lib\cdpmux.jar is missing; keep the archive's folder whole, and put its bin folder on PATH
+exit /b 1
+
+:maven
 >&2 echo cdpmux: building the jar
 pushd "%CDPMUX_ROOT%" || exit /b 1
 call mvn -q -B -Dquick -DskipTests -pl cli -am package <nul >&2

@@ -52,8 +52,35 @@
         <directory>src/main/filtered</directory>
         <filtering>true</filtering>
       </resource>
+      <!-- `cdpmux service` fills in the same files that the archive ships. -->
+      <resource>
+        <directory>../deploy</directory>
+        <targetPath>io/cdpmux/cli</targetPath>
+        <includes>
+          <include>systemd/**</include>
+          <include>launchd/**</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>entry-for-java-8</id>
+            <goals>
+              <goal>compile</goal>
+            </goals>
+            <configuration>
+              <release>8</release>
+              <compileSourceRoots>${project.basedir}/src/main/java8</compileSourceRoots>
+              <proc>none</proc>
+              <!-- Newer compilers call release 8 obsolete. -->
+              <compilerArgument>-Xlint:-options</compilerArgument>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
@@ -81,7 +108,7 @@
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>io.cdpmux.cli.Main</mainClass>
+                  <mainClass>io.cdpmux.start.Start</mainClass>
                   <manifestEntries>
                     <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                     <Multi-Release>true</Multi-Release>

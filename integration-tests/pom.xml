@@ -23,7 +23,7 @@
     <!-- Only orders the build: the tests meet the daemon as a process. -->
     <dependency>
       <groupId>io.cdpmux</groupId>
-      <artifactId>cli</artifactId>
+      <artifactId>dist</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>
@@ -102,6 +102,7 @@
           <excludedGroups>${cdpmux.excludedGroups}</excludedGroups>
           <systemPropertyVariables>
             <cdpmux.launcher>${cdpmux.launcher}</cdpmux.launcher>
+            <cdpmux.archive>${project.basedir}/../dist/target/cdpmux-${project.version}</cdpmux.archive>
             <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
           </systemPropertyVariables>
         </configuration>
@@ -144,6 +145,21 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <id>jlink</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <cdpmux.jlink>true</cdpmux.jlink>
+              </systemPropertyVariables>
+            </configuration>
           </plugin>
         </plugins>
       </build>

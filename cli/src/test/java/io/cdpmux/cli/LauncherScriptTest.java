@@ -30,6 +30,8 @@ class LauncherScriptTest {
         root = dir.toRealPath().resolve("my checkout");
         jar = root.resolve("cli/target/cdpmux.jar");
         Files.createDirectories(root.resolve("cli/src/main"));
+        Files.createDirectories(root.resolve("deploy/systemd"));
+        Files.createDirectories(root.resolve("deploy/launchd"));
         Files.createFile(root.resolve("pom.xml"));
         Files.createFile(root.resolve("cli/pom.xml"));
         Path script = Files.createDirectory(root.resolve("bin")).resolve("cdpmux");
