@@ -111,8 +111,10 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/jlink</executable>
+                  <!-- Jackson refers to java.xml, and junixsocket's peer credentials to java.rmi. -->
                   <commandlineArgs>
-                    --add-modules java.logging,java.naming,java.net.http,jdk.crypto.ec,jdk.management,jdk.net,jdk.unsupported
+                    --add-modules java.logging,java.naming,java.net.http,java.rmi,java.xml
+                    --add-modules jdk.crypto.ec,jdk.management,jdk.net,jdk.unsupported
                     --no-header-files --no-man-pages --output target/runtime
                   </commandlineArgs>
                 </configuration>

@@ -33,6 +33,7 @@ public final class Main {
             "doctor",
             "config",
             "call",
+            "service",
             "completion");
 
     private Main() {}
@@ -79,6 +80,7 @@ public final class Main {
             case "doctor" -> new DoctorCommand().command();
             case "config" -> new ConfigCommand();
             case "call" -> new CallCommand();
+            case "service" -> new ServiceCommand();
             case "completion" -> new CompletionCommand();
             default -> throw new IllegalArgumentException(name);
         };

@@ -19,6 +19,7 @@ public final class Cdpmux {
     private final Rig rig;
     private final Path home;
     private final Map<String, String> environment = new HashMap<>();
+    private String launcher = System.getProperty("cdpmux.launcher");
 
     Cdpmux(Rig rig) throws IOException {
         this.rig = rig;
@@ -36,6 +37,12 @@ public final class Cdpmux {
 
     public Cdpmux env(String name, String value) {
         environment.put(name, value);
+        return this;
+    }
+
+    /** Runs this launcher in place of the checkout's. */
+    public Cdpmux launcher(Path path) {
+        launcher = path.toString();
         return this;
     }
 
@@ -87,14 +94,14 @@ public final class Cdpmux {
         List<String> command = new ArrayList<>(wrapper);
         command.addAll(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
         environment.forEach((name, value) -> command.add(name + "=" + value));
-        command.add(System.getProperty("cdpmux.launcher"));
+        command.add(launcher);
         command.addAll(arguments);
         return rig.start(wrapper.get(0), new ProcessBuilder(command));
     }
 
     /** Starts a command, and leaves it running. */
     public Child start(List<String> arguments) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(System.getProperty("cdpmux.launcher"));
+        ProcessBuilder builder = new ProcessBuilder(launcher);
         builder.command().addAll(arguments);
         builder.environment().putAll(environment);
         return rig.start("cdpmux " + String.join(" ", arguments), builder);

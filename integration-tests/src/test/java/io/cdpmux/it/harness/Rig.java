@@ -83,7 +83,13 @@ public final class Rig implements BeforeEachCallback, AfterEachCallback, AfterAl
         return new Scenarios(this, module, settings).tests();
     }
 
-    Child start(String name, ProcessBuilder command) throws IOException {
+    /** Runs any program to its end. */
+    public Cdpmux.Outcome run(String... command) throws IOException {
+        Child child = start(command[0], new ProcessBuilder(command));
+        return new Cdpmux.Outcome(child.awaitExit(), child.log());
+    }
+
+    public Child start(String name, ProcessBuilder command) throws IOException {
         return own(new Child(name, command, folder().resolve("log")));
     }
 
