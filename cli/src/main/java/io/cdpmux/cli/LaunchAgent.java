@@ -36,7 +36,8 @@ record LaunchAgent(Path home) implements ServiceManager {
         if (plan.settings().listeners().stream().anyMatch(each -> each.address() instanceof ListenAddress.Systemd)) {
             throw Failure.usage("launchd passes no systemd: socket; listen on unix:PATH");
         }
-        List<String> lines = new ArrayList<>(List.of("  <array>", "    " + string(plan.launcher().toString())));
+        List<String> lines = new ArrayList<>(
+                List.of("  <array>", "    " + string(plan.launcher().toString())));
         lines.add("    " + string("serve"));
         for (String flag : plan.flags()) {
             lines.add("    " + string(flag));
@@ -73,7 +74,10 @@ record LaunchAgent(Path home) implements ServiceManager {
 
     private static String string(String text) throws Failure {
         return "<string>"
-                + ServiceFiles.printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+                + ServiceFiles.printable(text)
+                        .replace("&", "&amp;")
+                        .replace("<", "&lt;")
+                        .replace(">", "&gt;")
                 + "</string>";
     }
 }

@@ -57,8 +57,12 @@ final class ServiceCommand {
     @Command(name = "print", description = "Print the files that install would write.")
     void printFiles(
             @Option(names = "--system", description = SYSTEM) boolean system,
-            @Option(names = "--platform", paramLabel = "NAME", description = "systemd or launchd. Default: this machine's.")
-                    @Nullable String platform,
+            @Option(
+                            names = "--platform",
+                            paramLabel = "NAME",
+                            description = "systemd or launchd. Default: this machine's.")
+                    @Nullable
+                    String platform,
             @Parameters(paramLabel = "FLAG", description = FLAGS) @Nullable List<String> flags)
             throws Failure {
         ServiceManager manager = ServiceManager.of(platform, system);

@@ -83,7 +83,7 @@ final class ServiceFiles {
     }
 
     private static Failure cannot(String verb, Path file, IOException cause) {
-        return Failure.environment("cannot " + verb + " " + file + " (" + cause.getClass().getSimpleName()
-                + "); run this as the folder's owner, which for --system is root");
+        return Failure.environment("cannot " + verb + " " + file + " ("
+                + cause.getClass().getSimpleName() + "); run this as the folder's owner, which for --system is root");
     }
 }

@@ -82,7 +82,10 @@ record ServicePlan(Path launcher, List<String> flags, Map<String, String> enviro
 
     private static Map<String, String> environment(ServiceManager manager, Path home) throws Failure {
         Map<String, String> environment = new TreeMap<>(System.getenv());
-        environment.keySet().removeIf(name -> !CARRIED.contains(name) && !manager.folderVariables().contains(name));
+        environment
+                .keySet()
+                .removeIf(name ->
+                        !CARRIED.contains(name) && !manager.folderVariables().contains(name));
         if (environment.getOrDefault("CHROME_PATH", "").matches("[^/]+/.*")) {
             throw Failure.usage("CHROME_PATH is relative, and a service starts in another folder; make it absolute");
         }

@@ -26,7 +26,9 @@ record SystemdUnits(Path folder, boolean system) implements ServiceManager {
 
     @Override
     public Path defaultConfig() {
-        return system ? Path.of("/etc/cdpmux/config.toml") : ConfigFolder.ofThisProcess().file();
+        return system
+                ? Path.of("/etc/cdpmux/config.toml")
+                : ConfigFolder.ofThisProcess().file();
     }
 
     @Override
@@ -41,14 +43,18 @@ record SystemdUnits(Path folder, boolean system) implements ServiceManager {
 
     @Override
     public Map<Path, String> render(ServicePlan plan) throws Failure {
-        boolean activated =
-                plan.settings().listeners().stream().anyMatch(each -> each.address().equals(ACTIVATED));
+        boolean activated = plan.settings().listeners().stream()
+                .anyMatch(each -> each.address().equals(ACTIVATED));
         List<String> lines = new ArrayList<>();
         for (String line : template(SERVICE).lines().toList()) {
             if (line.startsWith("ExecStart=")) {
                 lines.add("ExecStart=" + command(plan, "serve", plan.flags()));
             } else if (line.startsWith("ExecReload=")) {
-                lines.add("ExecReload=" + command(plan, "reload", List.of("--instance", plan.settings().instance())));
+                lines.add("ExecReload="
+                        + command(
+                                plan,
+                                "reload",
+                                List.of("--instance", plan.settings().instance())));
                 for (Map.Entry<String, String> variable : plan.environment().entrySet()) {
                     lines.add("Environment=" + quoted(variable.getKey() + "=" + variable.getValue()));
                 }
@@ -95,7 +101,8 @@ record SystemdUnits(Path folder, boolean system) implements ServiceManager {
         List<String> commands = new ArrayList<>(List.of(systemctl("stop " + names(removed))));
         // These are the links of `enable`. Some versions of systemctl cannot disable a unit whose file is gone.
         Stream.of("default.target.wants", "multi-user.target.wants", "sockets.target.wants")
-                .flatMap(wants -> removed.stream().map(unit -> folder.resolve(wants).resolve(unit.getFileName())))
+                .flatMap(wants ->
+                        removed.stream().map(unit -> folder.resolve(wants).resolve(unit.getFileName())))
                 .filter(Files::isSymbolicLink)
                 .forEach(link -> commands.add((system ? "sudo rm " : "rm ") + TerminalText.shellWord(link.toString())));
         commands.add(systemctl("daemon-reload"));
@@ -115,7 +122,8 @@ record SystemdUnits(Path folder, boolean system) implements ServiceManager {
     }
 
     private static String command(ServicePlan plan, String name, List<String> flags) throws Failure {
-        StringBuilder line = new StringBuilder("/bin/sh " + quoted(plan.launcher().toString()) + " " + name);
+        StringBuilder line =
+                new StringBuilder("/bin/sh " + quoted(plan.launcher().toString()) + " " + name);
         for (String flag : flags) {
             line.append(' ').append(quoted(flag));
         }
@@ -124,7 +132,10 @@ record SystemdUnits(Path folder, boolean system) implements ServiceManager {
     }
 
     private static String quoted(String word) throws Failure {
-        String escaped = ServiceFiles.printable(word).replace("\\", "\\\\").replace("\"", "\\\"").replace("%", "%%");
+        String escaped = ServiceFiles.printable(word)
+                .replace("\\", "\\\\")
+                .replace("\"", "\\\"")
+                .replace("%", "%%");
         return word.matches("[\\w=:,./-]+") ? word : '"' + escaped + '"';
     }
 }

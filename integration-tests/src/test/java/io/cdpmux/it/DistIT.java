@@ -32,12 +32,14 @@ class DistIT {
 
     private static Path unpack(String suffix) throws IOException {
         Path folder = Files.createDirectory(rig.folder().resolve("my tools"));
-        assertThat(rig.run("tar", "xzf", ARCHIVE + suffix, "-C", folder.toString())).isEqualTo(new Outcome(0, ""));
+        assertThat(rig.run("tar", "xzf", ARCHIVE + suffix, "-C", folder.toString()))
+                .isEqualTo(new Outcome(0, ""));
         return folder.resolve(TOP);
     }
 
     private static Cdpmux linkedTo(Path home) throws IOException {
-        return rig.cdpmux().launcher(Files.createSymbolicLink(rig.folder().resolve("cdpmux"), home.resolve("bin/cdpmux")));
+        return rig.cdpmux()
+                .launcher(Files.createSymbolicLink(rig.folder().resolve("cdpmux"), home.resolve("bin/cdpmux")));
     }
 
     private static void sharesABrowser(Cdpmux cdpmux) throws IOException {
@@ -70,14 +72,27 @@ class DistIT {
         sharesABrowser(linkedTo(home).env("JAVA_HOME", "/no/java").javaOption("-Xshare:on"));
 
         String keys = rig.folder().resolve("keys").toString();
-        Outcome ellipticCurves = rig.run(home.resolve("runtime/bin/keytool").toString(), "-genkeypair", "-keyalg", "EC",
-                "-dname", "CN=test", "-keystore", keys, "-storepass", "unused");
+        Outcome ellipticCurves = rig.run(
+                home.resolve("runtime/bin/keytool").toString(),
+                "-genkeypair",
+                "-keyalg",
+                "EC",
+                "-dname",
+                "CN=test",
+                "-keystore",
+                keys,
+                "-storepass",
+                "unused");
         assertThat(ellipticCurves.status()).as(ellipticCurves.output()).isZero();
     }
 
     @Test
     void theZipHoldsTheSameFiles() throws IOException {
-        List<String> inTar = rig.run("tar", "tzf", ARCHIVE + ".tar.gz").output().lines().filter(name -> !name.endsWith("/")).toList();
+        List<String> inTar = rig.run("tar", "tzf", ARCHIVE + ".tar.gz")
+                .output()
+                .lines()
+                .filter(name -> !name.endsWith("/"))
+                .toList();
         try (ZipFile zip = new ZipFile(ARCHIVE + ".zip")) {
             assertThat(zip.stream().filter(entry -> !entry.isDirectory()).map(ZipEntry::getName))
                     .containsExactlyInAnyOrderElementsOf(inTar);
@@ -85,8 +100,13 @@ class DistIT {
         assertThat(inTar)
                 .allMatch(name -> name.startsWith(TOP + "/"))
                 .map(name -> name.substring(TOP.length() + 1))
-                .contains("bin/cdpmux.cmd", "completion/cdpmux.bash", "LICENSE", "licenses/Apache-2.0.txt",
-                        "licenses/slf4j-api/META-INF/LICENSE.txt", "deploy/systemd/user/cdpmux.socket",
+                .contains(
+                        "bin/cdpmux.cmd",
+                        "completion/cdpmux.bash",
+                        "LICENSE",
+                        "licenses/Apache-2.0.txt",
+                        "licenses/slf4j-api/META-INF/LICENSE.txt",
+                        "deploy/systemd/user/cdpmux.socket",
                         "deploy/launchd/io.cdpmux.plist");
     }
 

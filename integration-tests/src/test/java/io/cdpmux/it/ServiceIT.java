@@ -70,13 +70,21 @@ class ServiceIT {
     }
 
     private Outcome service(String words, List<String> flags) throws IOException {
-        return cdpmux.run(Stream.concat(Stream.of(("service " + words + " --").split(" ")), flags.stream()).toArray(String[]::new));
+        return cdpmux.run(Stream.concat(Stream.of(("service " + words + " --").split(" ")), flags.stream())
+                .toArray(String[]::new));
     }
 
     /** At level debug, systemd also prints each unit as it has understood it. */
     private Outcome verify(String scope, Path folder, String level) throws IOException {
-        List<String> command = new ArrayList<>(List.of("env", "HOME=" + home, "XDG_RUNTIME_DIR=" + rig.folder(),
-                "SYSTEMD_LOG_LEVEL=" + level, "systemd-analyze", "--" + scope, "verify", "--recursive-errors=yes"));
+        List<String> command = new ArrayList<>(List.of(
+                "env",
+                "HOME=" + home,
+                "XDG_RUNTIME_DIR=" + rig.folder(),
+                "SYSTEMD_LOG_LEVEL=" + level,
+                "systemd-analyze",
+                "--" + scope,
+                "verify",
+                "--recursive-errors=yes"));
         try (Stream<Path> files = Files.list(folder)) {
             files.forEach(file -> command.add(file.toString()));
         }
@@ -84,8 +92,12 @@ class ServiceIT {
     }
 
     private List<String> understood(String label) throws IOException {
-        return succeeds(verify("user", units, "debug")).lines().map(String::strip)
-                .filter(line -> line.startsWith(label)).map(line -> line.substring(label.length())).toList();
+        return succeeds(verify("user", units, "debug"))
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith(label))
+                .map(line -> line.substring(label.length()))
+                .toList();
     }
 
     /** systemd prints a command in the shell's quoting, and turns $$ into $ only when it runs it. */
@@ -98,10 +110,15 @@ class ServiceIT {
     private static List<String> plist(String text, String key) throws Exception {
         DocumentBuilderFactory parsers = DocumentBuilderFactory.newInstance();
         parsers.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
-        NodeList values = (NodeList) XPathFactory.newInstance().newXPath().evaluate(
-                "/plist/dict/key[.='" + key + "']/following-sibling::*[1]/*",
-                parsers.newDocumentBuilder().parse(new InputSource(new StringReader(text))), XPathConstants.NODESET);
-        return IntStream.range(0, values.getLength()).mapToObj(i -> values.item(i).getTextContent()).toList();
+        NodeList values = (NodeList) XPathFactory.newInstance()
+                .newXPath()
+                .evaluate(
+                        "/plist/dict/key[.='" + key + "']/following-sibling::*[1]/*",
+                        parsers.newDocumentBuilder().parse(new InputSource(new StringReader(text))),
+                        XPathConstants.NODESET);
+        return IntStream.range(0, values.getLength())
+                .mapToObj(i -> values.item(i).getTextContent())
+                .toList();
     }
 
     @ParameterizedTest
@@ -112,7 +129,9 @@ class ServiceIT {
 
         Path copy = rig.folder();
         Files.copy(shipped.resolve("cdpmux.socket"), copy.resolve("cdpmux.socket"));
-        Files.writeString(copy.resolve("cdpmux.service"), Files.readString(shipped.resolve("cdpmux.service")).replace("KillMode", "KillMood"));
+        Files.writeString(
+                copy.resolve("cdpmux.service"),
+                Files.readString(shipped.resolve("cdpmux.service")).replace("KillMode", "KillMood"));
         Outcome mistyped = verify(scope, copy, "info");
         assertThat(mistyped.status()).isNotZero();
         assertThat(mistyped.output()).contains("KillMood");
@@ -121,11 +140,16 @@ class ServiceIT {
     @Test
     void systemdReadsBackEveryArgumentAndVariable() throws IOException {
         cdpmux.env("CHROME_EXTRA_ARGS", AWKWARD);
-        assertThat(succeeds(service("install", FLAGS))).contains("systemctl --user enable cdpmux.service cdpmux.socket");
+        assertThat(succeeds(service("install", FLAGS)))
+                .contains("systemctl --user enable cdpmux.service cdpmux.socket");
 
         String launcher = installation.resolve("bin/cdpmux").toString();
         List<String> commands = understood("Command Line: ");
-        assertThat(words(commands.get(0))).containsExactlyElementsOf(Stream.of(List.of("/bin/sh", launcher, "serve"), FLAGS, List.of("--listen", "systemd:cdp")).flatMap(List::stream).toList());
+        assertThat(words(commands.get(0)))
+                .containsExactlyElementsOf(
+                        Stream.of(List.of("/bin/sh", launcher, "serve"), FLAGS, List.of("--listen", "systemd:cdp"))
+                                .flatMap(List::stream)
+                                .toList());
         assertThat(words(commands.get(1))).containsExactly("/bin/sh", launcher, "reload", "--instance", "work");
         assertThat(understood("Environment: ")).contains("CHROME_EXTRA_ARGS=" + AWKWARD);
     }
@@ -145,9 +169,15 @@ class ServiceIT {
         start.command().addAll(words(commands.get(0)));
         Child service = rig.start("the service", start);
         Wait.until("the socket exists", () -> Files.exists(socket));
-        assertThat(rig.connect(socket).root().open("about:blank").evaluate("6 * 7").asInt()).isEqualTo(42);
+        assertThat(rig.connect(socket)
+                        .root()
+                        .open("about:blank")
+                        .evaluate("6 * 7")
+                        .asInt())
+                .isEqualTo(42);
 
-        String[] reload = Stream.concat(env.stream(), words(commands.get(1)).stream()).toArray(String[]::new);
+        String[] reload =
+                Stream.concat(env.stream(), words(commands.get(1)).stream()).toArray(String[]::new);
         assertThat(reload).endsWith("from-file");
         succeeds(rig.run(reload));
         assertThat(service.terminate()).isZero();
@@ -178,7 +208,8 @@ class ServiceIT {
 
         Path link = Files.createDirectory(units.resolve("default.target.wants")).resolve("cdpmux.service");
         Files.createSymbolicLink(link, units.resolve("cdpmux.service"));
-        assertThat(succeeds(cdpmux.run("service", "uninstall"))).contains("systemctl --user stop cdpmux.service", "rm " + link);
+        assertThat(succeeds(cdpmux.run("service", "uninstall")))
+                .contains("systemctl --user stop cdpmux.service", "rm " + link);
         assertThat(units.resolve("cdpmux.service")).doesNotExist();
     }
 
@@ -200,14 +231,18 @@ class ServiceIT {
 
     @Test
     void theLaunchAgentHoldsEveryArgumentAndVariable() throws Exception {
-        assertThat(plist(Files.readString(installation.resolve("deploy/launchd/io.cdpmux.plist")), "ProgramArguments")).endsWith("serve");
+        assertThat(plist(Files.readString(installation.resolve("deploy/launchd/io.cdpmux.plist")), "ProgramArguments"))
+                .endsWith("serve");
         cdpmux.env("CHROME_EXTRA_ARGS", AWKWARD).javaOption("-Dos.name=Mac");
         Path agent = home.resolve("Library/LaunchAgents/io.cdpmux.plist");
         assertThat(succeeds(service("install", FLAGS))).contains("launchctl bootstrap gui/$(id -u) " + agent);
 
         String text = Files.readString(agent);
         assertThat(text).startsWith(succeeds(service("print --platform launchd", FLAGS)));
-        assertThat(plist(text, "ProgramArguments")).containsExactlyElementsOf(Stream.concat(Stream.of(installation.resolve("bin/cdpmux").toString(), "serve"), FLAGS.stream()).toList());
+        assertThat(plist(text, "ProgramArguments"))
+                .containsExactlyElementsOf(Stream.concat(
+                                Stream.of(installation.resolve("bin/cdpmux").toString(), "serve"), FLAGS.stream())
+                        .toList());
         assertThat(plist(text, "EnvironmentVariables")).containsSequence("CHROME_EXTRA_ARGS", AWKWARD);
 
         assertThat(succeeds(cdpmux.run("service", "uninstall"))).contains("launchctl bootout");
