@@ -15,6 +15,7 @@
   <properties>
     <cdpmux.launcher>${project.basedir}/../bin/cdpmux</cdpmux.launcher>
     <cdpmux.excludedGroups>clients</cdpmux.excludedGroups>
+    <cdpmux.excludedTests>**/DockerIT.java</cdpmux.excludedTests>
     <skipITs>${skipTests}</skipITs>
     <skipTests>false</skipTests>
   </properties>
@@ -59,6 +60,14 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <testExcludes>
+            <testExclude>${cdpmux.excludedTests}</testExclude>
+          </testExcludes>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
@@ -99,6 +108,10 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>-Xmx1500m -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
+          <excludes>
+            <!-- An earlier build with the profile may have left its class. -->
+            <exclude>${cdpmux.excludedTests}</exclude>
+          </excludes>
           <excludedGroups>${cdpmux.excludedGroups}</excludedGroups>
           <systemPropertyVariables>
             <cdpmux.launcher>${cdpmux.launcher}</cdpmux.launcher>
@@ -148,6 +161,21 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- DockerIT, which needs an engine. -->
+    <profile>
+      <id>docker</id>
+      <properties>
+        <cdpmux.excludedTests>none</cdpmux.excludedTests>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.testcontainers</groupId>
+          <artifactId>testcontainers</artifactId>
+          <version>2.0.5</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
     <profile>
       <id>jlink</id>
