@@ -167,11 +167,12 @@ class DockerIT {
     }
 
     private GenericContainer<?> job(String user, String... groups) {
-        GenericContainer<?> job = container(PLAIN).withCreateContainerCmdModifier(create -> create.withUser(user)
-                .withEntrypoint("sleep", "infinity")
-                .getHostConfig()
-                .withGroupAdd(List.of(groups))
-                .withBinds(socketVolume("ro")));
+        GenericContainer<?> job = container(PLAIN)
+                .withCreateContainerCmdModifier(create -> create.withUser(user)
+                        .withEntrypoint("sleep", "infinity")
+                        .getHostConfig()
+                        .withGroupAdd(List.of(groups))
+                        .withBinds(socketVolume("ro")));
         job.start();
         return job;
     }
@@ -192,9 +193,14 @@ class DockerIT {
 
     private static void assertDrivesChromium(GenericContainer<?> job) throws Exception {
         String tab = Json.text(result(job, "Target.createTarget", "{\"url\": \"about:blank\"}"), "/targetId");
-        String layOut = "document.body.innerHTML = '<p style=\"width: calc(6px * 7)\">'; document.querySelector('p').offsetWidth";
+        String layOut =
+                "document.body.innerHTML = '<p style=\"width: calc(6px * 7)\">'; document.querySelector('p').offsetWidth";
         JsonNode width = result(
-                job, "--target", tab, "Runtime.evaluate", Json.object("expression", layOut).toString());
+                job,
+                "--target",
+                tab,
+                "Runtime.evaluate",
+                Json.object("expression", layOut).toString());
         assertThat(width.at("/result/value").asInt()).isEqualTo(42);
     }
 
