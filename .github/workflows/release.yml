@@ -28,5 +28,6 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
+          for archive in cdpmux-*-jlink.*; do mv "$archive" "${archive/jlink/linux-x86_64}"; done
           sha256sum cdpmux-*.tar.gz cdpmux-*.zip >SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --draft --generate-notes cdpmux-*.tar.gz cdpmux-*.zip SHA256SUMS

@@ -6,7 +6,7 @@ ARG BASE=debian:12-slim
 
 FROM ${JDK} AS build
 RUN jlink --no-header-files --no-man-pages --output /opt/java \
-      --add-modules java.logging,java.naming,java.net.http,java.xml,jdk.crypto.ec,jdk.management,jdk.net,jdk.unsupported
+      --add-modules java.logging,java.naming,java.net.http,java.rmi,java.xml,jdk.crypto.ec,jdk.management,jdk.net,jdk.unsupported
 ARG VERSION=0.1.0
 COPY dist/target/cdpmux-${VERSION}.tar.gz /tmp/cdpmux.tar.gz
 RUN mkdir /opt/cdpmux && tar -xzf /tmp/cdpmux.tar.gz -C /opt/cdpmux --strip-components=1 --no-same-owner
