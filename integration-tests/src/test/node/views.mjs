@@ -1,8 +1,10 @@
 // The real Electron module, between a stand-in application and the daemon.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
+import { request } from 'node:http';
 import { createServer } from 'node:net';
 import { createInterface } from 'node:readline';
+import { json } from 'node:stream/consumers';
 import { setTimeout as tick } from 'node:timers/promises';
 import { chromium } from 'playwright-core';
 import electron from '../../../../deploy/electron/index.js';
@@ -71,6 +73,19 @@ async function withdrawn(t, takeAway) {
   await Promise.all([next(page, 'close'), takeAway(scene), call]);
   assert.deepEqual(await listed(await browser.target().createCDPSession()), []);
   return { ...scene, browser };
+}
+
+/** Asks the admin API about a view. The answer is its row, or undefined while the daemon does not have it. */
+async function operate(t, view, method = 'GET', action = '') {
+  const path = `/targets/${view.info.targetId}${action}`;
+  const [response] = await once(request({ socketPath: t.admin, method, path }).end(), 'response');
+  return (await json(response)).target;
+}
+
+async function judged(t, view) {
+  let row;
+  await until(async () => (row = await operate(t, view)) && row.owner !== 'pending');
+  return row;
 }
 
 export default {
@@ -185,6 +200,37 @@ export default {
     const { view, browser } = await withdrawn(t, ({ mux }) => mux.close());
     (await host(t)).expose(view);
     assert.equal(await (await pageAt(browser, `${t.open}/framed-going`)).title(), '/framed-going');
+  },
+
+  async 'a view that a client made stays its own, and is not made again, when the host reconnects'(t) {
+    const app = await application(t);
+    const made = [];
+    const create = (url) => (made.push(app.open(url)), made.at(-1));
+    const mux = await host(t, { create });
+    const session = await (await connect(t)).target().createCDPSession();
+    await session.send('Target.createTarget', { url: `${t.open}/once` });
+    const view = await made[0];
+    await until(async () => (await operate(t, view)).url === `${t.open}/once`);
+    mux.close();
+    await until(async () => !(await operate(t, view)));
+    (await host(t, { create })).expose(view);
+    assert.deepEqual((await judged(t, view)).seenBy, [`unix:${t.socket}`]);
+    assert.equal(made.length, 1);
+  },
+
+  async 'a hidden view stays hidden through a crash, a withdrawal and a new connection'(t) {
+    const { app, view, mux } = await stage(t, `${t.open}/hidden`);
+    await judged(t, view);
+    await operate(t, view, 'POST', '/hide');
+    app.inside(view, 'Page.crash').catch(() => {});
+    await until(async () => !(await operate(t, view)));
+    await app.inside(view, 'Page.navigate', { url: `${t.open}/again` });
+    assert.deepEqual((await judged(t, view)).seenBy, []);
+
+    mux.close();
+    await until(async () => !(await operate(t, view)));
+    (await host(t)).expose(view);
+    assert.deepEqual((await judged(t, view)).seenBy, []);
   },
 
   async 'a command and a reply of 6 MiB pass'(t) {

@@ -4,6 +4,7 @@ import static io.cdpmux.it.Listeners.pages;
 import static io.cdpmux.it.harness.Json.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.cdpmux.it.harness.Cdpmux;
 import io.cdpmux.it.harness.Chromium;
 import io.cdpmux.it.harness.Client;
 import io.cdpmux.it.harness.Daemon;
@@ -47,12 +48,17 @@ class ViewsIT {
     Stream<DynamicTest> electronModule() throws IOException {
         Path views = rig.folder().resolve("views.sock");
         Port port = Port.withToken(rig);
-        Daemon daemon = rig.daemon(port.flags("--upstream", "views:unix:" + views, "--hide-url", Site.SECRET_PATTERN));
+        Cdpmux cdpmux = rig.cdpmux();
+        Daemon daemon = cdpmux.serve(
+                port.flags("--upstream", "views:unix:" + views, "--hide-url", Site.SECRET_PATTERN, "--restore-tabs"));
+        Path admin = cdpmux.defaultSocket().resolveSibling("default.admin.sock");
+        Wait.until("the admin socket opens", () -> Files.exists(admin));
         return rig.scenarios(
                 "views.mjs",
                 Map.of(
                         "chromium", browser.ws(),
                         "views", views.toString(),
+                        "admin", admin.toString(),
                         "socket", daemon.socket().toString(),
                         "ws", port.ws(),
                         "open", site.open(""),

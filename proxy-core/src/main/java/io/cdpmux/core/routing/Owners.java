@@ -138,6 +138,10 @@ final class Owners {
         if (owner == null || page == null || root.isRemoved() || !TabRules.isTab(root)) {
             return;
         }
+        if (owner.equals(link.namedOwner(root))) {
+            // A host names the listener each time it adds the view, and may next add it for all.
+            owner = Owner.HOST;
+        }
         Memo.Tab old = memoOf(root);
         if (owner.equals(Owner.HOST) && root.handover().equals(Handover.NONE)) {
             if (old != null) {
@@ -148,6 +152,7 @@ final class Owners {
         String id = root.id().value();
         ContextId context = page.info().context();
         boolean reopens = memory.restorer(owner) != null
+                && !link.isCurated()
                 && !root.handover().hidden()
                 && !closing.contains(id)
                 && (context == null || link.hub.table.contexts().find(context) == null)
@@ -166,12 +171,20 @@ final class Owners {
         note(root);
     }
 
-    /** The browser has said that this target is gone. A tab outlives its pages. */
+    /**
+     * The browser has said that this target is gone. A tab outlives its pages. A host's view may only have crashed or
+     * been withdrawn, so its memo stays unless a client closed it.
+     */
     void destroyed(TargetId target) {
         String id = target.value();
         suspects.remove(target);
-        closing.remove(id);
-        if (memory.find(id) instanceof Memo.Tab tab && tab.url() != null) {
+        boolean closedByClient = closing.remove(id);
+        Memo.Tab tab = memory.find(id) instanceof Memo.Tab known ? known : null;
+        if (tab != null
+                && link.isCurated()
+                && (!closedByClient || tab.handover().hidden())) {
+            memory.prune();
+        } else if (tab != null && tab.url() != null) {
             destroyed.add(id);
             link.hub.after(QUITTING, () -> {
                 if (!link.isClosed() && destroyed.remove(id)) {
@@ -253,7 +266,10 @@ final class Owners {
         link.admission.whenSettled(() -> {
             if (!link.isClosed()) {
                 endDoubts(creations);
-                forgetMissing(Memo.Tab.class);
+                // A host adds its views one by one, so its first listing says nothing of the rest.
+                if (!link.isCurated()) {
+                    forgetMissing(Memo.Tab.class);
+                }
                 Restoration.run(link.hub);
                 keepUp();
             }
