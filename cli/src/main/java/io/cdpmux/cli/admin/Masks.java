@@ -15,14 +15,14 @@ final class Masks {
     /** Keys of CDP and names of headers. */
     private static final Pattern SECRET = Pattern.compile(
             "(?i)cookie|auth|passw|secret|token|credential|api.?key|private.?key|csrf|xsrf|session(?!Id$)"
-                    + "|postData|headersText|binaryResponseHeaders|payloadData|^body$|^card$");
+                    + "|postData|headersText|binaryResponseHeaders|payloadData|promptText|userInput|^body$|^card$");
 
     /** Methods whose every text is what a user typed, or what a site stored or was sent. */
     private static final Pattern SECRET_METHOD = Pattern.compile(
             "(?i).*Cookie.*|Input\\.(insertText|dispatchKeyEvent|imeSetComposition)|(DOMStorage|IndexedDB|CacheStorage|Autofill|WebAuthn)\\..*"
                     + "|Network\\.(setExtraHTTPHeaders|getRequestPostData)|IO\\.read");
 
-    private static final Pattern USER = Pattern.compile("(?<=://)[^/?#\\s@]{0,512}+@");
+    private static final Pattern USER = Pattern.compile("(?<=://)[^/?#\\s]{0,512}@");
     private static final Pattern PARAMETER = Pattern.compile("([?&#][\\w.%\\[\\]-]{1,128}+=)[^&#\\s\"']++");
 
     private Masks() {}

@@ -15,6 +15,9 @@ class MasksTest {
             Fetch.continueWithAuth    | {"authChallengeResponse":{"password":"hunter2"}}          | {"authChallengeResponse":"***"}
             Network.requestWillBeSent | {"postData":"hunter2","hasPostData":true}                 | {"postData":"***","hasPostData":true}
             Page.navigate             | {"url":"https://u:hunter2@a.test/p?k=hunter2&l=2#t=3"}    | {"url":"https://***@a.test/p?k=***&l=***#t=***"}
+            Page.navigate             | {"url":"https://u@b.test:hunter2@a.test/@u"}              | {"url":"https://***@a.test/@u"}
+            Page.handleJavaScriptDialog | {"accept":true,"promptText":"hunter2"}                  | {"accept":true,"promptText":"***"}
+            Page.javascriptDialogClosed | {"result":true,"userInput":"hunter2"}                   | {"result":true,"userInput":"***"}
             Input.dispatchKeyEvent    | {"text":"h","windowsVirtualKeyCode":72,"modifiers":0}     | {"text":"***","windowsVirtualKeyCode":"***","modifiers":0}
             Target.attachedToTarget   | {"sessionId":"AB"}                                        | {"sessionId":"AB"}
             Runtime.evaluate          | {"expression":"6 * 7"}                                    | {"expression":"6 * 7"}
