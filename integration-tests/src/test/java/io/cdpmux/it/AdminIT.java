@@ -449,12 +449,18 @@ class AdminIT {
     }
 
     @Test
-    void uiPrintsTheAddressOfAPage() throws IOException {
-        // The page's port is hidden from then on, and with it the cookies of the test site's host.
-        Desk own = new Desk();
-        String url = own.ok("ui").strip();
+    void uiPrintsTheAddressOfAPageAndSparesTheCookiesOfOtherPorts() throws IOException {
+        String url = desk.ok("ui").strip();
         assertThat(url).matches("http://127\\.0\\.0\\.1:\\d+/\\S*#\\S+");
-        assertThat(text(own.json("ui"), "/url")).isEqualTo(url);
+        assertThat(text(desk.json("ui"), "/url")).isEqualTo(url);
+
+        assertThat(site.open("/")).startsWith("http://127.0.0.1:");
+        Session page = desk.connect("me").open(site.open("/neighbour"));
+        assertThat(text(page.call("Page.navigate", "url", url), "/error/message"))
+                .contains("hide-url");
+        page.result("Network.setCookie", "name", "neighbour", "value", "spared", "url", site.open("/"));
+        assertThat(page.result("Network.getCookies").findValuesAsString("value"))
+                .contains("spared");
     }
 
     @Test
