@@ -1,0 +1,58 @@
+// Puppeteer with real Chromium: a workload beside a direct connection, and opening a tab among many clients.
+import assert from 'node:assert/strict';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import { setTimeout as pause } from 'node:timers/promises';
+import { connect } from '../test/node/connect.mjs';
+import * as stage from './stage.mjs';
+
+const ROWS = 200;
+const defer = () => {};
+
+async function site() {
+  const rows = Array.from({ length: ROWS }, (_, i) => `<tr><td>${i}<td>Item ${i}`).join('');
+  const images = Array.from({ length: 10 }, (_, i) => `<img src="/${i}.svg">`).join('');
+  const server = createServer((request, response) => {
+    const image = request.url.endsWith('.svg');
+    response.setHeader('content-type', image ? 'image/svg+xml' : 'text/html');
+    response.end(image ? '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="40"><circle r="30"/></svg>' : `${images}<table>${rows}</table>`);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
+/** Each subject has a browser of its own, so that the direct one carries none of cdpmux's sessions. */
+export async function workload() {
+  const origin = await site();
+  const subjects = {
+    direct: await (await connect({ ws: await stage.browser(), defer })).newPage(),
+    cdpmux: await (await connect({ ...(await stage.cdpmux(await stage.browser())), defer })).newPage(),
+  };
+  await pause(3000);
+  let visits = 0;
+  return stage.inTurns(subjects, { warmUp: 30, rounds: 151 }, async (page) => ({
+    'navigate, 10 evaluations and a screenshot, ms': await stage.clocked(async () => {
+      await page.goto(`${origin}/page-${++visits}`);
+      for (let i = 0; i < 10; i++) assert.equal(await page.evaluate(() => document.querySelectorAll('tr').length), ROWS);
+      assert.ok((await page.screenshot()).length > 1000);
+    }),
+  }));
+}
+
+export async function opening() {
+  const subjects = {};
+  for (const count of [1, 50]) {
+    const daemon = await stage.cdpmux(await stage.browser(), '--scope', 'connection');
+    for (let i = 0; i < count; i++) subjects[`${count} connected`] = { ...daemon, browser: await connect({ ...daemon, defer }) };
+  }
+  await pause(3000);
+  return stage.inTurns(subjects, { warmUp: 10, rounds: 31 }, async ({ browser, child }) => {
+    const before = stage.cpuNanos(child);
+    let page;
+    const millis = await stage.clocked(async () => (page = await browser.newPage()));
+    const cpu = stage.cpuNanos(child) - before;
+    await page.close();
+    await pause(150);
+    return { 'opening a tab, ms': millis, "cdpmux's CPU for it, ms": cpu / 1e6 };
+  });
+}

@@ -1,0 +1,47 @@
+// The time until the socket accepts, beside a minimal Netty daemon with a class archive; and the cost of doing nothing.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
+import { RawClient } from './raw.mjs';
+import * as stage from './stage.mjs';
+
+const IDLE_SECONDS = 30;
+const tool = (name) => (process.env.JAVA_HOME ? join(process.env.JAVA_HOME, 'bin', name) : name);
+
+async function minimalDaemon() {
+  const [classes, jar, archive] = ['classes', 'minimal.jar', 'minimal.jsa'].map((name) => join(stage.folder, name));
+  const netty = stage.beside('../../../cli/target/cdpmux.jar');
+  execFileSync(tool('javac'), ['-cp', netty, '-d', classes, stage.beside('MinimalDaemon.java')]);
+  execFileSync(tool('jar'), ['cf', jar, '-C', classes, '.']);
+  async function start(option) {
+    const socket = stage.newPath('minimal');
+    const child = stage.launch(tool('java'), [option, '-XX:+UseSerialGC', '-Xms16m', '-cp', `${jar}:${netty}`, 'MinimalDaemon', socket]);
+    await stage.awaitFrom(child, () => stage.answers(socket));
+    return { child };
+  }
+  await stage.stop((await start(`-XX:ArchiveClassesAtExit=${archive}`)).child);
+  execFileSync(tool('java'), ['-Xshare:on', `-XX:SharedArchiveFile=${archive}`, '-cp', `${jar}:${netty}`, '-version'], { stdio: 'ignore' });
+  return () => start(`-XX:SharedArchiveFile=${archive}`);
+}
+
+export async function start() {
+  const browser = await stage.browser();
+  const subjects = { 'minimal Netty': await minimalDaemon(), cdpmux: () => stage.cdpmux(browser) };
+  return stage.inTurns(subjects, { warmUp: 2, rounds: 11 }, async (begin) => {
+    let daemon;
+    const millis = await stage.clocked(async () => (daemon = await begin()));
+    await stage.stop(daemon.child);
+    return { 'until the socket accepts, ms': millis };
+  });
+}
+
+export async function idle() {
+  const daemon = await stage.cdpmux(await stage.browser());
+  const client = await RawClient.connect(daemon);
+  await client.attach(await client.newTab());
+  await pause(10_000);
+  const before = stage.cpuNanos(daemon.child);
+  await pause(IDLE_SECONDS * 1000);
+  const percent = (stage.cpuNanos(daemon.child) - before) / 1e7 / IDLE_SECONDS;
+  return { cdpmux: { 'memory, MiB': stage.mebibytes(daemon.child, 'VmRSS'), 'CPU, % of a core': percent } };
+}
