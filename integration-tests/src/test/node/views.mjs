@@ -238,6 +238,7 @@ export default {
     const page = await pageAt(await connect(t), `${t.open}/large`);
     const text = `${'a'.repeat(1022)}é`.repeat(6 << 10);
     assert.ok((await page.evaluate((given) => given, text)) === text);
+    assert.equal(Object.keys(await page.evaluate(() => ({ ['k'.repeat(60_000)]: 1 })))[0].length, 60_000);
   },
 
   // A daemon reads without pause, so this one is a fake.

@@ -4,8 +4,11 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import io.cdpmux.core.message.Json;
 import io.cdpmux.core.state.Memo;
 import io.cdpmux.core.state.StateStore;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
@@ -30,7 +33,6 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
 
 /**
@@ -39,7 +41,6 @@ import tools.jackson.databind.node.ObjectNode;
  */
 final class StateFile implements StateStore, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StateFile.class);
-    private static final JsonMapper JSON = new JsonMapper();
 
     private final Path file;
     private final ExecutorService writer = Executors.newSingleThreadExecutor(task -> {
@@ -154,7 +155,7 @@ final class StateFile implements StateStore, AutoCloseable {
             Path temp = sibling(".tmp");
             Files.deleteIfExists(temp);
             try (FileChannel out = FileChannel.open(temp, Set.of(CREATE_NEW, WRITE), mode("rw-------"))) {
-                Channels.newOutputStream(out).write(JSON.writeValueAsBytes(json));
+                Channels.newOutputStream(out).write(ByteBufUtil.getBytes(Json.bytes(json)));
                 out.force(true);
             }
             Files.move(temp, file, StandardCopyOption.ATOMIC_MOVE);
@@ -195,7 +196,7 @@ final class StateFile implements StateStore, AutoCloseable {
                     "cannot read the state file " + file + " (" + e + "); make it readable, or give another --instance",
                     e);
         }
-        JsonNode json = JSON.readTree(bytes);
+        JsonNode json = Json.parse(Unpooled.wrappedBuffer(bytes), 0, bytes.length);
         JsonNode version = json.path("version");
         if (version.isNumber() && version.doubleValue() > StateFormat.VERSION) {
             throw new IOException("the state file " + file + " has version " + version + ", from a newer cdpmux;"

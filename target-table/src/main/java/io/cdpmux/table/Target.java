@@ -27,6 +27,9 @@ public final class Target {
     /** While a popup is blank, what its opener showed when it opened: the page's URL, then its frames'. */
     List<Url> inherited = List.of();
 
+    /** On a root: the tabs that led to it through popups, of those that were open when it opened. */
+    List<Target> openers = List.of();
+
     /** Stays set, because Chromium calls its own UI a page while closing it. */
     boolean browserUi;
 
@@ -119,6 +122,10 @@ public final class Target {
     /** The family's owner, or null while it has no verdict. */
     public @Nullable Owner owner() {
         return root().owner;
+    }
+
+    public boolean descendsFrom(Target tab) {
+        return root().openers.contains(tab);
     }
 
     public Handover handover() {

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,6 +136,11 @@ public final class TargetTable {
             return;
         }
         root.owner = owner;
+        if (opener != null) {
+            root.openers = Stream.concat(opener.root().openers.stream(), Stream.of(opener.root()))
+                    .filter(tab -> !tab.removed)
+                    .toList();
+        }
         Target page = root.mainPage();
         if (opener != null && page != null && page.url().isBlank()) {
             page.inherited = urlsOf(opener);

@@ -53,7 +53,12 @@ final class Masks {
                 String key = field.getKey();
                 boolean secret =
                         isSecret(key) || (secretPair && key.equals("value")) || (allText && key.endsWith("KeyCode"));
-                masked.set(key, secret && !field.getValue().isBoolean() ? MASK : mask(field.getValue(), allText));
+                // Playwright fills a field by passing the text as an argument.
+                masked.set(
+                        key,
+                        secret && !field.getValue().isBoolean()
+                                ? MASK
+                                : mask(field.getValue(), allText || key.equals("arguments")));
             }
             return masked;
         }

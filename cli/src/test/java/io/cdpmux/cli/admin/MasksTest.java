@@ -20,7 +20,8 @@ class MasksTest {
             Page.javascriptDialogClosed | {"result":true,"userInput":"hunter2"}                   | {"result":true,"userInput":"***"}
             Input.dispatchKeyEvent    | {"text":"h","windowsVirtualKeyCode":72,"modifiers":0}     | {"text":"***","windowsVirtualKeyCode":"***","modifiers":0}
             Target.attachedToTarget   | {"sessionId":"AB"}                                        | {"sessionId":"AB"}
-            Runtime.evaluate          | {"expression":"6 * 7"}                                    | {"expression":"6 * 7"}
+            Runtime.callFunctionOn    | {"arguments":[{"value":"hunter2"}],"objectId":"1"}        | {"arguments":[{"value":"***"}],"objectId":"1"}
+            Runtime.evaluate           | {"expression":"6 * 7"}                                    | {"expression":"6 * 7"}
             """)
     void secretsGoAndTheRestStays(String method, String params, String masked) {
         assertThat(Masks.payload(method, "{\"params\":" + params + "}")).hasToString(masked);

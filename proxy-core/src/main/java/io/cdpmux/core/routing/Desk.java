@@ -98,11 +98,8 @@ final class Desk implements Operator {
         List<Target> roots = new ArrayList<>(List.of(root));
         for (int i = 0; i < roots.size(); i++) {
             for (Target target : hub.table.all()) {
-                Target opener = target.info().opener() == null
-                        ? null
-                        : hub.table.find(target.info().opener());
-                if (opener != null && opener.root() == roots.get(i) && !roots.contains(target.root())) {
-                    roots.add(target.root());
+                if (target.parent() == null && target.descendsFrom(roots.get(i)) && !roots.contains(target)) {
+                    roots.add(target);
                 }
             }
         }

@@ -74,7 +74,10 @@ final class Upstream {
 
     void dial() {
         state = new State.Dialing();
-        spec.dialer().dial().whenCompleteAsync(this::dialled, hub.loop);
+        // As a task of the loop, which logs what a future would keep to itself.
+        spec.dialer()
+                .dial()
+                .whenComplete((connection, failure) -> hub.loop.execute(() -> dialled(connection, failure)));
     }
 
     private void dialled(@Nullable Connection connection, @Nullable Throwable failure) {
