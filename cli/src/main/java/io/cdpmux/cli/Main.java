@@ -1,5 +1,6 @@
 package io.cdpmux.cli;
 
+import io.cdpmux.transport.Transports;
 import java.util.List;
 import java.util.ResourceBundle;
 import picocli.CommandLine;
@@ -39,6 +40,11 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) {
+        if (args.length > 0 && args[0].equals("serve")) {
+            Transports.preload();
+        }
+        // No flag has these types, and picocli would load them all.
+        System.setProperty("picocli.converters.excludes", "java.(sql|time).*");
         Termination termination = new Termination();
         termination.runAndExit(() -> commandLine(termination, args).execute(args));
     }

@@ -336,7 +336,8 @@ final class Schema {
     }
 
     static boolean isSubject(Setting<?> setting) {
-        return setting.section().repeats() && setting.equals(subject(setting.section()));
+        return setting.section().repeats()
+                && setting.key().equals(subject(setting.section()).key());
     }
 
     private static <T> Setting<T> limit(

@@ -2,7 +2,7 @@ package io.cdpmux.cli;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ final class Values {
         }
     }
 
-    private final Map<Setting<?>, List<Given<?>>> given = new HashMap<>();
+    private final Map<Setting<?>, List<Given<?>>> given = new IdentityHashMap<>();
     private final Path base;
 
     /** Relative paths start from {@code base}. */

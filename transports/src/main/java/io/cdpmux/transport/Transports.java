@@ -10,6 +10,8 @@ import io.cdpmux.transport.launch.ProfileDialer;
 import io.cdpmux.transport.pipe.PipeListener;
 import io.cdpmux.transport.port.Port;
 import io.cdpmux.transport.port.PortAccess;
+import io.netty.buffer.ByteBufAllocator;
+import io.netty.channel.DefaultChannelId;
 import io.netty.channel.EventLoop;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -18,6 +20,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /**
  * Opens listeners and dialers around one event loop. It uses epoll or kqueue, and junixsocket where there is neither or
@@ -29,6 +32,21 @@ public final class Transports implements AutoCloseable {
     private final Loops loops = new Loops(Platform.detect());
     private final List<Listening> listeners = new CopyOnWriteArrayList<>();
     private final List<PipeListener> pipes = new CopyOnWriteArrayList<>();
+
+    /** Begins to load Netty on another thread, which a daemon can do while it reads its settings. */
+    public static void preload() {
+        // A logger that is asked for while another thread sets SLF4J up makes that print a warning.
+        var unused = LoggerFactory.getILoggerFactory();
+        Thread loader = new Thread(
+                () -> {
+                    Platform.detect();
+                    DefaultChannelId.newInstance();
+                    ByteBufAllocator.DEFAULT.isDirectBufferPooled();
+                },
+                "cdpmux-preload");
+        loader.setDaemon(true);
+        loader.start();
+    }
 
     /** The loop that owns all routing state. */
     public EventLoop loop() {
