@@ -44,6 +44,13 @@ final class FrameDecoder {
         int index = bytes.readerIndex();
         int end = bytes.writerIndex();
         while (index < end && !closed) {
+            if (!inPayload && end - index >= Integer.BYTES) {
+                // One read of the buffer serves the whole of a usual header.
+                int head = bytes.getInt(index);
+                for (int shift = 24; shift >= 0 && !inPayload; shift -= 8, index++) {
+                    readHeader((head >>> shift) & 0xFF);
+                }
+            }
             while (!inPayload) {
                 if (index == end) {
                     return;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,6 +96,21 @@ public final class Envelope {
             hash = Long.rotateLeft((hash ^ bytes.getLong(at)) * 0x9E3779B97F4A7C15L, 29);
         }
         return hash;
+    }
+
+    /** The session id in a tail of the usual length, for {@link #hasSession}. */
+    public static long[] sessionWords(ByteBuf tail) {
+        long[] words = new long[4];
+        Arrays.setAll(words, i -> tail.getLong(SESSION_AT + i * Long.BYTES));
+        return words;
+    }
+
+    public static boolean hasSession(ByteBuf bytes, int tail, long[] words) {
+        int at = tail + SESSION_AT;
+        return bytes.getLong(at) == words[0]
+                && bytes.getLong(at + 8) == words[1]
+                && bytes.getLong(at + 16) == words[2]
+                && bytes.getLong(at + 24) == words[3];
     }
 
     /** What ends a message of this session, or of the root if it is null. The buffer needs no release. */

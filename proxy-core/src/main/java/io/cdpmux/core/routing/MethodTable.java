@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The rule for every method. Rules hold on every kind of session, as a page session can do what a browser's can. */
 public final class MethodTable {
     private static final int LONGEST_NAME = 200;
-    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9_.]{1," + LONGEST_NAME + "}");
+
     private static final Pattern SPACE = Pattern.compile("\\s+");
     private static final Map<String, Rule> ROWS = new HashMap<>();
     private static final Map<String, Rule> DOMAINS = new HashMap<>();
@@ -182,10 +182,24 @@ public final class MethodTable {
         if (row != null) {
             return row;
         }
-        if (!NAME.matcher(method).matches()) {
+        if (!isName(method)) {
             return UNKNOWN;
         }
         return DOMAINS.getOrDefault(method.substring(0, Math.max(0, method.indexOf('.'))), PASS);
+    }
+
+    /** Only such a method goes to a browser, unescaped. */
+    private static boolean isName(String method) {
+        if (method.isEmpty() || method.length() > LONGEST_NAME) {
+            return false;
+        }
+        for (int i = 0; i < method.length(); i++) {
+            char c = method.charAt(i);
+            if (c >= 0x80 || !(Character.isLetterOrDigit(c) || c == '.' || c == '_')) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static void pass(Request request) {
