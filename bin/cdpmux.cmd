@@ -38,5 +38,5 @@ exit /b 1
 
 :run
 rem bin/cdpmux gives the reasons for these options.
-"%CDPMUX_JAVA%" -XX:+UseSerialGC -Xms16m -Xmx1g -XX:MaxDirectMemorySize=1024g -XX:-UsePerfData %CDPMUX_JAVA_OPTS% -jar "%CDPMUX_JAR%" %*
+"%CDPMUX_JAVA%" -XX:+UseSerialGC -Xms16m -Xmx1g -XX:MaxDirectMemorySize=1024g -XX:-UsePerfData -Dio.netty.leakDetection.level=disabled %CDPMUX_JAVA_OPTS% -jar "%CDPMUX_JAR%" %*
 exit /b %ERRORLEVEL%

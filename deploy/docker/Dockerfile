@@ -22,6 +22,8 @@ COPY --from=build /opt/java /opt/java
 COPY --from=build /opt/cdpmux /opt/cdpmux
 COPY deploy/docker/entrypoint deploy/docker/healthcheck /usr/local/bin/
 ENV JAVA_HOME=/opt/java LANG=C.UTF-8 CDPMUX_METRICS=127.0.0.1:9464
+# The first run makes the class archive that shortens every start.
+RUN cdpmux --version
 # A number, so that Kubernetes can tell that it is not root.
 USER 10001:10001
 HEALTHCHECK --interval=5s --timeout=4s --start-period=60s CMD ["healthcheck"]

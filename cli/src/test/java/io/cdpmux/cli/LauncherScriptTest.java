@@ -105,4 +105,12 @@ class LauncherScriptTest {
         assertThat(process.getErrorStream()).asString(UTF_8).contains("the build failed");
         assertThat(jar.getParent()).isEmptyDirectory();
     }
+
+    @Test
+    void aJavaThatMakesNoClassArchiveIsAskedOnce() throws Exception {
+        tool("java", "echo run >> '" + dir.resolve("runs") + "'; printf '%s\\n' \"$@\"");
+        output(start());
+        assertThat(output(start())).doesNotContain("SharedArchiveFile");
+        assertThat(dir.resolve("runs")).content().hasLineCount(3);
+    }
 }

@@ -119,4 +119,10 @@ class StartupIT {
         assertThat(outcome.output().lines()).singleElement().asString().contains(named);
         assertThat(outcome.status()).isNotZero();
     }
+
+    @Test
+    void theLaunchersClassArchiveFitsItsJvm() throws IOException {
+        assertThat(rig.cdpmux().javaOption("-Xlog:class+load").run("--version").output())
+                .contains("io.cdpmux.cli.Main source: shared objects file");
+    }
 }

@@ -32,6 +32,10 @@ final class ChannelConnection extends ChannelInboundHandlerAdapter implements Co
     static final RecvByteBufAllocator READS =
             new AdaptiveRecvByteBufAllocator(2048, 16 * 1024, 256 * 1024).maxMessagesPerRead(1);
 
+    /** A busy upstream is read further before its batch ends, so that each of many clients gets more in one write. */
+    static final RecvByteBufAllocator UPSTREAM_READS =
+            new AdaptiveRecvByteBufAllocator(2048, 16 * 1024, 256 * 1024).maxMessagesPerRead(8);
+
     private static final Logger LOG = LoggerFactory.getLogger(ChannelConnection.class);
     private static final int MAX_MESSAGE_BYTES = 256 << 20;
     private static final int HIGH_WATER = 1 << 20;
@@ -102,6 +106,7 @@ final class ChannelConnection extends ChannelInboundHandlerAdapter implements Co
     public void write(ByteBuf bytes, int index, int length, boolean last) {
         if (isOpen()) {
             framing.encode(bytes, index, length, last);
+            outbox.flushIfLarge();
             backedUp |= queuedBytes() > HIGH_WATER;
         }
     }

@@ -20,6 +20,8 @@ final class Outbox {
     /** A slice pins its whole read buffer, so a lower bound would let a slow client hold far more than it is charged. */
     private static final int SLICE_BYTES = 32 * 1024;
 
+    private static final int FLUSH_BYTES = 192 * 1024;
+
     private final Channel channel;
     private final EventExecutor loop;
     private final Runnable onProgress;
@@ -79,6 +81,13 @@ final class Outbox {
         if (flushed < handed) {
             flushed = handed;
             channel.flush();
+        }
+    }
+
+    /** Lets a reader begin on a long batch before the batch has ended. */
+    void flushIfLarge() {
+        if (handed - flushed >= FLUSH_BYTES) {
+            flush();
         }
     }
 

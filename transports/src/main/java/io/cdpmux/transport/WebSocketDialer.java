@@ -182,7 +182,7 @@ final class WebSocketDialer implements Dialer {
                     .option(ChannelOption.TCP_NODELAY, true)
                     .option(ChannelOption.SO_KEEPALIVE, true)
                     .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) timeout.toMillis())
-                    .option(ChannelOption.RECVBUF_ALLOCATOR, ChannelConnection.READS)
+                    .option(ChannelOption.RECVBUF_ALLOCATOR, ChannelConnection.UPSTREAM_READS)
                     .handler(new ChannelInboundHandlerAdapter() {
                         @Override
                         public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {

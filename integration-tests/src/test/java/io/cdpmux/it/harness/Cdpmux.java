@@ -32,7 +32,9 @@ public final class Cdpmux {
         }
         env("CHROME_PATH", Chromium.executable().toString());
         env("CHROME_EXTRA_ARGS", String.join(" ", Chromium.QUIET));
-        env("CDPMUX_JAVA_OPTS", "-Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0");
+        env(
+                "CDPMUX_JAVA_OPTS",
+                "-XX:TieredStopAtLevel=1 -Dio.netty.leakDetection.level=paranoid -Dio.netty.leakDetection.targetRecords=0");
     }
 
     public Cdpmux env(String name, String value) {
