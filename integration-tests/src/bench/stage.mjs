@@ -1,5 +1,5 @@
 // The processes of one run, all on loopback, and what /proc says of them.
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { createConnection } from 'node:net';
@@ -14,6 +14,16 @@ const running = new Set();
 let serial = 0;
 
 export const newPath = (name) => join(folder, `${name}-${++serial}`);
+
+export const jdk = (tool) => (process.env.JAVA_HOME ? join(process.env.JAVA_HOME, 'bin', tool) : tool);
+
+/** Gives a class path of jars, as a class archive needs: this source's, and cdpmux's with Netty in it. */
+export function compile(source) {
+  const [classes, own] = [newPath('classes'), beside('../../../cli/target/cdpmux.jar')];
+  execFileSync(jdk('javac'), ['-cp', own, '-d', classes, beside(source)]);
+  execFileSync(jdk('jar'), ['cf', `${classes}.jar`, '-C', classes, '.']);
+  return `${classes}.jar:${own}`;
+}
 
 export function launch(program, args, env = {}) {
   const child = spawn(program, args, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });

@@ -1,26 +1,21 @@
 // The time until the socket accepts, beside a minimal Netty daemon with a class archive; and the cost of doing nothing.
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { RawClient } from './raw.mjs';
 import * as stage from './stage.mjs';
 
 const IDLE_SECONDS = 30;
-const tool = (name) => (process.env.JAVA_HOME ? join(process.env.JAVA_HOME, 'bin', name) : name);
 
 async function minimalDaemon() {
-  const [classes, jar, archive] = ['classes', 'minimal.jar', 'minimal.jsa'].map((name) => join(stage.folder, name));
-  const netty = stage.beside('../../../cli/target/cdpmux.jar');
-  execFileSync(tool('javac'), ['-cp', netty, '-d', classes, stage.beside('MinimalDaemon.java')]);
-  execFileSync(tool('jar'), ['cf', jar, '-C', classes, '.']);
+  const [path, archive] = [stage.compile('MinimalDaemon.java'), stage.newPath('archive')];
   async function start(option) {
     const socket = stage.newPath('minimal');
-    const child = stage.launch(tool('java'), [option, '-XX:+UseSerialGC', '-Xms16m', '-cp', `${jar}:${netty}`, 'MinimalDaemon', socket]);
+    const child = stage.launch(stage.jdk('java'), [option, '-XX:+UseSerialGC', '-Xms16m', '-cp', path, 'MinimalDaemon', socket]);
     await stage.awaitFrom(child, () => stage.answers(socket));
     return { child };
   }
   await stage.stop((await start(`-XX:ArchiveClassesAtExit=${archive}`)).child);
-  execFileSync(tool('java'), ['-Xshare:on', `-XX:SharedArchiveFile=${archive}`, '-cp', `${jar}:${netty}`, '-version'], { stdio: 'ignore' });
+  execFileSync(stage.jdk('java'), ['-Xshare:on', `-XX:SharedArchiveFile=${archive}`, '-cp', path, '-version'], { stdio: 'ignore' });
   return () => start(`-XX:SharedArchiveFile=${archive}`);
 }
 
