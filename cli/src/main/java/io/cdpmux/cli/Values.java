@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** What was said about the daemon, one listener or one upstream, by a table in the file or by flags. */
@@ -20,7 +19,7 @@ final class Values {
         }
     }
 
-    private final Map<Setting<?>, List<Given<?>>> given = new IdentityHashMap<>();
+    private final IdentityHashMap<Setting<?>, List<Given<?>>> given = new IdentityHashMap<>();
     private final Path base;
 
     /** Relative paths start from {@code base}. */
