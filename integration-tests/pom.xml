@@ -14,7 +14,7 @@
 
   <properties>
     <cdpmux.launcher>${project.basedir}/../bin/cdpmux</cdpmux.launcher>
-    <cdpmux.excludedGroups>clients</cdpmux.excludedGroups>
+    <cdpmux.excludedGroups>clients,extended</cdpmux.excludedGroups>
     <cdpmux.excludedTests>**/DockerIT.java</cdpmux.excludedTests>
     <skipITs>${skipTests}</skipITs>
     <skipTests>false</skipTests>
@@ -132,7 +132,19 @@
   </build>
 
   <profiles>
-    <!-- The clients that need Node 24 or chromedriver. -->
+    <!-- The tests that start the most processes, which would take the plain build past ten minutes. -->
+    <profile>
+      <id>extended</id>
+      <activation>
+        <property>
+          <name>it.test</name>
+        </property>
+      </activation>
+      <properties>
+        <cdpmux.excludedGroups>clients</cdpmux.excludedGroups>
+      </properties>
+    </profile>
+    <!-- Those, and the clients that need Node 24 or chromedriver. -->
     <profile>
       <id>clients</id>
       <properties>

@@ -20,10 +20,12 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Faults of browsers and clients: a command gets one reply or its client is disconnected, and the others carry on. */
+@Tag("extended")
 class FaultsIT {
     @RegisterExtension
     static final Rig rig = new Rig();

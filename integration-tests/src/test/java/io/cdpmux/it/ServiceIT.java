@@ -20,6 +20,7 @@ import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathFactory;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -31,6 +32,7 @@ import org.xml.sax.InputSource;
 
 /** The shipped units and those of {@code cdpmux service}, as systemd's own parser and an XML parser read them. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux has systemd's tools")
+@Tag("extended")
 class ServiceIT {
     private static final String AWKWARD = "a \"b\" 'c' %h $HOME ${x} \\n ; <&>";
     private static final List<String> FLAGS =

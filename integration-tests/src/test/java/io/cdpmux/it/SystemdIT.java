@@ -19,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -28,6 +29,7 @@ import org.newsclub.net.unix.AFUNIXSocketAddress;
 
 /** Socket activation under {@code systemd-socket-activate}, and the messages that systemd waits for. */
 @EnabledOnOs(value = OS.LINUX, disabledReason = "only Linux has systemd")
+@Tag("extended")
 class SystemdIT {
     /** Holds the sockets as systemd does, and starts the service again at each line of input. */
     private static final String RESTARTER =

@@ -74,6 +74,11 @@ final class Loops {
             return;
         }
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        EventLoop unix = junixsocket;
+        // A client that was accepted at the last moment takes two turns of that loop to become a connection.
+        for (int turn = 0; unix != null && turn < 2; turn++) {
+            unix.submit(() -> {}).awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        }
         main.submit(() -> open.values().forEach(ChannelConnection::close))
                 .awaitUninterruptibly(PATIENCE_SECONDS, TimeUnit.SECONDS);
         for (Channel channel : open.keySet()) {
@@ -83,7 +88,6 @@ final class Loops {
         if (http != null) {
             stop(http, 0);
         }
-        EventLoop unix = junixsocket;
         if (unix != null) {
             // Taking a pipeline apart goes back and forth between the two loops, so wait until that is over.
             stop(unix, 100);

@@ -145,10 +145,8 @@ final class NavigationGuard {
     }
 
     private void blocked(Target holder, String rule) {
-        Owner owner = Objects.requireNonNull(holder.owner());
         link.hub.refusals.log(
-                String.valueOf(owner.listener()),
-                "blocked a load in " + holder.root() + " by the rule " + LogText.of(rule));
+                holder.root().toString(), "blocked a load in " + holder.root() + " by the rule " + LogText.of(rule));
     }
 
     private boolean anyObjects(Url url) {

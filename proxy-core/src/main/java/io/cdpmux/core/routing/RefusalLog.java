@@ -22,7 +22,7 @@ final class RefusalLog {
     private final Hub hub;
     private final Deque<Status.Refused> latest = new ArrayDeque<>();
 
-    /** The refusals in the present window, by listener. */
+    /** The refusals in the present window, by listener, or for blocked loads by tab. */
     private final Map<String, Integer> inWindow = new HashMap<>();
 
     RefusalLog(Hub hub) {
@@ -43,20 +43,20 @@ final class RefusalLog {
         log(listener, "refused " + LogText.of(Refusal.name(request)) + " of " + client + ": " + reason.label());
     }
 
-    void log(String listener, String line) {
-        int count = inWindow.merge(listener, 1, Integer::sum);
+    void log(String source, String line) {
+        int count = inWindow.merge(source, 1, Integer::sum);
         if (count == 1) {
-            hub.after(WINDOW, () -> endWindow(listener));
+            hub.after(WINDOW, () -> endWindow(source));
         }
         if (count <= LINES) {
             LOG.info("{}", line);
         }
     }
 
-    private void endWindow(String listener) {
-        Integer count = inWindow.remove(listener);
+    private void endWindow(String source) {
+        Integer count = inWindow.remove(source);
         if (count != null && count > LINES) {
-            LOG.info("{} more refusals of {} were not logged", count - LINES, LogText.of(listener));
+            LOG.info("{} more refusals of {} were not logged", count - LINES, LogText.of(source));
         }
     }
 
