@@ -24,7 +24,7 @@ import tools.jackson.databind.JsonNode;
 
 /** Asks a running daemon through its admin socket. Each request is a connection, and its answer ends with that. */
 final class AdminClient {
-    private static final String SUFFIX = ".admin.sock";
+
     private static final Pattern STATUS_LINE = Pattern.compile("HTTP/1\\.[01] (\\d{3}).*");
 
     /** Makes something of an answer's body. */
@@ -143,9 +143,9 @@ final class AdminClient {
 
     private List<String> runningInstances() {
         try (Stream<Path> files = Files.list(socket.resolveSibling(""))) {
-            return files.filter(file -> file.toString().endsWith(SUFFIX) && accepts(file))
+            return files.filter(file -> file.toString().endsWith(RuntimeFolder.ADMIN_SUFFIX) && accepts(file))
                     .map(file -> String.valueOf(file.getFileName()))
-                    .map(name -> name.substring(0, name.length() - SUFFIX.length()))
+                    .map(name -> name.substring(0, name.length() - RuntimeFolder.ADMIN_SUFFIX.length()))
                     .sorted()
                     .toList();
         } catch (IOException e) {

@@ -108,7 +108,7 @@ final class Assembly {
         return List.copyOf(listeners);
     }
 
-    private static ListenAddress canonical(ListenAddress address) {
+    static ListenAddress canonical(ListenAddress address) {
         return address instanceof ListenAddress.Unix unix
                 ? new ListenAddress.Unix(unix.path().toAbsolutePath().normalize())
                 : address;

@@ -45,8 +45,8 @@ final class InstanceChecks {
     Finding listener(ListenAddress address) throws IOException {
         boolean served = status.path("listeners")
                 .valueStream()
-                .anyMatch(listener ->
-                        absolute(ListenAddress.parse(text(listener, "address"))).equals(absolute(address)));
+                .anyMatch(listener -> Assembly.canonical(ListenAddress.parse(text(listener, "address")))
+                        .equals(Assembly.canonical(address)));
         return served ? Finding.ok("served by this instance") : unserved(address);
     }
 
@@ -99,11 +99,5 @@ final class InstanceChecks {
                 ? Finding.warn(
                         "a named pipe cannot be checked without opening it; run serve, which reports a name in use")
                 : Finding.ok(Preflight.address(address));
-    }
-
-    private static ListenAddress absolute(ListenAddress address) {
-        return address instanceof ListenAddress.Unix unix
-                ? new ListenAddress.Unix(unix.path().toAbsolutePath().normalize())
-                : address;
     }
 }

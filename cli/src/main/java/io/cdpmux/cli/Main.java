@@ -108,9 +108,11 @@ public final class Main {
     static final class Version implements IVersionProvider {
         @Override
         public String[] getVersion() {
-            return new String[] {
-                "cdpmux " + ResourceBundle.getBundle("io.cdpmux.cli.build").getString("version")
-            };
+            return new String[] {"cdpmux " + number()};
+        }
+
+        static String number() {
+            return ResourceBundle.getBundle("io.cdpmux.cli.build").getString("version");
         }
     }
 }

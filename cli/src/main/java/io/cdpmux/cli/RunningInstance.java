@@ -6,7 +6,6 @@ import io.cdpmux.table.url.UrlPattern;
 import io.cdpmux.transport.Transports;
 import java.util.List;
 import java.util.Map;
-import java.util.ResourceBundle;
 
 /** The parts of a {@link Daemon} that its admin API reaches. */
 record RunningInstance(
@@ -14,7 +13,7 @@ record RunningInstance(
         implements Instance {
     @Override
     public String version() {
-        return ResourceBundle.getBundle("io.cdpmux.cli.build").getString("version");
+        return Main.Version.number();
     }
 
     @Override

@@ -19,6 +19,8 @@ import java.util.Set;
  * @param temp the temporary folder: each user's own on macOS, and shared by all on other Unix systems
  */
 record RuntimeFolder(Map<String, String> environment, Path temp, boolean windows) {
+    static final String ADMIN_SUFFIX = ".admin.sock";
+
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
     private static final String REMEDY = "set XDG_RUNTIME_DIR to a folder of your own, or give --listen unix:PATH";
 
@@ -37,7 +39,7 @@ record RuntimeFolder(Map<String, String> environment, Path temp, boolean windows
     }
 
     Path adminSocket(String instance) throws Failure {
-        return create().resolve(instance + ".admin.sock");
+        return create().resolve(instance + ADMIN_SUFFIX);
     }
 
     /** Makes the folder if it is missing. */

@@ -32,11 +32,7 @@ public final class HttpListener implements Listening {
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw new IOException(
-                    "cannot listen on " + NetUtil.toSocketAddressString(address) + " ("
-                            + bound.cause().getMessage()
-                            + "); choose a free port, or 0 for any, on an address of this machine",
-                    bound.cause());
+            throw WebSocketListener.unbound(NetUtil.toSocketAddressString(address), bound.cause());
         }
         return new HttpListener(bound.channel());
     }

@@ -41,7 +41,7 @@ public final class Preflight {
                 probe.bind(new InetSocketAddress(port.ip(), port.port()));
                 return "the port is free";
             } catch (IOException e) {
-                throw WebSocketListener.unbound(port, e);
+                throw WebSocketListener.unbound(port.toString(), e);
             }
         }
         if (address instanceof ListenAddress.Systemd) {

@@ -39,12 +39,12 @@ public final class WebSocketListener implements Listening {
                 .bind(address.ip(), address.port())
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
-            throw unbound(address, bound.cause());
+            throw unbound(address.toString(), bound.cause());
         }
         return new WebSocketListener(bound.channel(), address.host());
     }
 
-    static IOException unbound(ListenAddress.WebSocket address, Throwable cause) {
+    static IOException unbound(String address, Throwable cause) {
         return new IOException(
                 "cannot listen on " + address + " (" + cause.getMessage()
                         + "); choose a free port, or 0 for any, on an address of this machine",
